@@ -1,0 +1,121 @@
+#include "core/diagram.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/sort.h"
+
+static inline bool bar_before(const tdf_bar *a, const tdf_bar *b)
+{
+    return a->birth < b->birth || (a->birth == b->birth && a->death < b->death);
+}
+
+TDF_DEFINE_SORT(sort_bars, tdf_bar, bar_before)
+
+void tdf_sort_bars(tdf_bar *bars, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (bar_before(&bars[i], &bars[i - 1])) {
+            sort_bars(bars, count);
+            return;
+        }
+}
+
+tdafeat_status tdafeat_diagram_new(tdafeat_context *context, tdafeat_diagram **out)
+{
+    *out = tdf_allocate_zeroed(context, 1, sizeof **out);
+    if (!*out)
+        return TDAFEAT_ERR_MEMORY;
+    (*out)->context = context;
+    return TDAFEAT_OK;
+}
+
+void tdafeat_diagram_free(tdafeat_diagram *diagram)
+{
+    if (!diagram)
+        return;
+    for (size_t i = 0; i < diagram->barcodes.capacity; i++) {
+        tdf_release(diagram->context, diagram->barcodes.items[i].bars.items);
+        tdf_release(diagram->context, diagram->barcodes.items[i].edges.items);
+    }
+    tdf_release(diagram->context, diagram->barcodes.items);
+    tdf_release(diagram->context, diagram);
+}
+
+void tdafeat_diagram_clear(tdafeat_diagram *diagram)
+{
+    for (size_t i = 0; i < diagram->barcodes.count; i++) {
+        diagram->barcodes.items[i].bars.count = 0;
+        diagram->barcodes.items[i].edges.count = 0;
+    }
+    diagram->barcodes.count = 0;
+}
+
+tdafeat_status tdf_diagram_extend(tdafeat_diagram *diagram, size_t n_dimensions)
+{
+    size_t initialised = diagram->barcodes.capacity;
+    TDF_TRY(TDF_RESERVE(diagram->context, diagram->barcodes, n_dimensions));
+    for (size_t i = initialised; i < diagram->barcodes.capacity; i++)
+        diagram->barcodes.items[i] = (tdf_barcode){0};
+    diagram->barcodes.count = tdf_max_size(diagram->barcodes.count, n_dimensions);
+    return TDAFEAT_OK;
+}
+
+static tdafeat_status check_bars(tdafeat_context *context, const double *pairs, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double birth = pairs[2 * i], death = pairs[2 * i + 1];
+        if (!isfinite(birth) || isnan(death))
+            return tdf_fail(context, TDAFEAT_ERR_NOT_FINITE,
+                            "bar %zu is (%g, %g): a birth must be finite, and a death a number", i,
+                            birth, death);
+        if (death < birth)
+            return tdf_fail(context, TDAFEAT_ERR_DATA,
+                            "bar %zu has its death (%g) before its birth (%g)", i, death, birth);
+    }
+    return TDAFEAT_OK;
+}
+
+tdafeat_status tdafeat_diagram_set_bars(tdafeat_diagram *diagram, size_t homology,
+                                        const double *pairs, size_t count)
+{
+    tdafeat_context *context = diagram->context;
+    if (homology > TDAFEAT_MAX_HOMOLOGY)
+        return tdf_fail(context, TDAFEAT_ERR_ARGUMENT,
+                        "the homology dimension %zu is above the limit of %d", homology,
+                        TDAFEAT_MAX_HOMOLOGY);
+    TDF_TRY(check_bars(context, pairs, count));
+    TDF_TRY(tdf_diagram_extend(diagram, homology + 1));
+    tdf_barcode *barcode = &diagram->barcodes.items[homology];
+    TDF_TRY(TDF_RESERVE(context, barcode->bars, count));
+    if (count > 0)
+        memmove(barcode->bars.items, pairs, count * sizeof(tdf_bar));
+    barcode->bars.count = count;
+    barcode->edges.count = 0;
+    tdf_sort_bars(barcode->bars.items, count);
+    return TDAFEAT_OK;
+}
+
+size_t tdafeat_diagram_dimensions(const tdafeat_diagram *diagram)
+{
+    return diagram->barcodes.count;
+}
+
+size_t tdafeat_diagram_count(const tdafeat_diagram *diagram, size_t homology)
+{
+    return homology < diagram->barcodes.count ? diagram->barcodes.items[homology].bars.count : 0;
+}
+
+const double *tdafeat_diagram_bars(const tdafeat_diagram *diagram, size_t homology)
+{
+    if (homology >= diagram->barcodes.count)
+        return NULL;
+    return (const double *)diagram->barcodes.items[homology].bars.items;
+}
+
+const size_t *tdafeat_diagram_edges(const tdafeat_diagram *diagram, size_t homology)
+{
+    if (homology >= diagram->barcodes.count || diagram->barcodes.items[homology].edges.count == 0)
+        return NULL;
+    return (const size_t *)diagram->barcodes.items[homology].edges.items;
+}
