@@ -10,6 +10,7 @@ project(
     'b_ndebug=if-release',
     'default_library=both',
     'warning_level=2',
+    'pkgconfig.relocatable=true',
   ],
 )
 
@@ -27,6 +28,13 @@ add_project_arguments(
 public_include = include_directories('include')
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
+
+# For the installed command, which must find the libraries under any prefix.
+prefix_from_command = '$ORIGIN'
+foreach _ : get_option('bindir').split('/')
+  prefix_from_command = prefix_from_command / '..'
+endforeach
+command_rpath = prefix_from_command / get_option('libdir')
 
 subdir('lib')
 subdir('pkgconfig')

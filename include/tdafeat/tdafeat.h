@@ -1,0 +1,10 @@
+/** @file
+ *  Every module of libtdafeat. The headers of libtdafeat-baselines are included one by one. */
+#ifndef TDAFEAT_TDAFEAT_H
+#define TDAFEAT_TDAFEAT_H
+
+#include <tdafeat/core.h>
+#include <tdafeat/rips.h>
+#include <tdafeat/topcap.h>
+
+#endif
