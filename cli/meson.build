@@ -1,0 +1,56 @@
+wanted = get_option('cli')
+if not add_languages('cpp', native: false, required: wanted)
+  subdir_done()
+endif
+
+cli_deps = [
+  dependency('glib-2.0', version: '>=2.70', required: wanted),
+  dependency('uchardet', required: wanted),
+  cc.find_library('csv', has_headers: 'csv.h', required: wanted),
+]
+fmt = dependency('fmt', required: wanted)
+foreach needed : cli_deps + fmt
+  if not needed.found()
+    subdir_done()
+  endif
+endforeach
+if not meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: wanted)
+  subdir_done()
+endif
+cli_deps += [fmt.partial_dependency(compile_args: true, includes: true), libm, threads]
+
+cli_sources = files(
+  'app/arguments.c',
+  'app/context.c',
+  'app/dispatch.c',
+  'app/error.c',
+  'app/progress.c',
+  'app/signals.c',
+  'output/csv.c',
+  'output/output.c',
+  'text/cells.c',
+  'text/file.c',
+  'text/numbers.cpp',
+)
+
+# Everything but main(), so that tests and fuzzers can link it.
+cli_dep = declare_dependency(
+  link_with: static_library(
+    'cli',
+    cli_sources,
+    c_args: '-D_XOPEN_SOURCE=700',
+    cpp_args: '-DFMT_HEADER_ONLY',
+    dependencies: [cli_deps, tdafeat_dep],
+    override_options: ['cpp_std=c++17'],
+  ),
+  include_directories: include_directories('.'),
+  dependencies: [cli_deps, tdafeat_dep],
+)
+
+tdafeat_command = executable(
+  'tdafeat',
+  'main.c',
+  dependencies: cli_dep,
+  install: true,
+  install_rpath: get_option('prefix') / get_option('libdir'),
+)

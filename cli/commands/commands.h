@@ -1,0 +1,7 @@
+/* The commands. Each is a file of this folder and a line of the table in main.c. */
+#ifndef CLI_COMMANDS_COMMANDS_H
+#define CLI_COMMANDS_COMMANDS_H
+
+#include <glib.h>
+
+#endif

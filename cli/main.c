@@ -1,0 +1,32 @@
+#include "app/dispatch.h"
+#include "app/error.h"
+#include "app/progress.h"
+#include "app/signals.h"
+#include "commands/commands.h"
+
+static const Command commands[] = {};
+
+static const CommandTable table = {
+    .program = "tdafeat",
+    .summary = "Exact topological features of time series.",
+    .example = "tdafeat features prices.csv -o features.csv --plot features.svg",
+    .commands = commands,
+    .count = G_N_ELEMENTS(commands),
+};
+
+int main(int argc, char **argv)
+{
+    signals_install();
+    g_autoptr(GError) error = NULL;
+    gboolean ok = dispatch(&table, argc, argv, &error);
+    progress_clear();
+    if (ok || g_error_matches(error, CLI_ERROR, CLI_ERROR_CLOSED))
+        return 0;
+    if (g_error_matches(error, CLI_ERROR, CLI_ERROR_STOPPED)) {
+        note("interrupted");
+        signals_reraise();
+        return 1;
+    }
+    note("%s", error->message);
+    return g_error_matches(error, CLI_ERROR, CLI_ERROR_USAGE) ? 2 : 1;
+}

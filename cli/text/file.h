@@ -1,0 +1,47 @@
+/* A file or standard input as UTF-8 lines, whatever its encoding and line ends: read as they
+ * arrive, or all at once. */
+#ifndef CLI_TEXT_FILE_H
+#define CLI_TEXT_FILE_H
+
+#include "text/span.h"
+
+typedef struct TextFile TextFile;
+
+/* "-" is standard input. A line of more than `line_limit` bytes is refused as soon as it is met;
+ * SIZE_MAX sets no limit. */
+TextFile *text_file_open(const char *path, size_t line_limit, GError **error);
+void text_file_free(TextFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_file_free)
+
+/* The path, or "standard input". */
+const char *text_file_name(const TextFile *file);
+
+/* Waits for the next line, which is valid until the next call. FALSE at the end, and on failure,
+ * which sets the error. Memory does not grow with the file. */
+gboolean text_file_next_line(TextFile *file, Span *line, GError **error);
+
+/* The number of that line, from 1. */
+size_t text_file_line_number(const TextFile *file);
+
+/* Reads all that is left. The text belongs to the file, its lines end in "\n", and a NUL follows
+ * it. */
+gboolean text_file_read_all(TextFile *file, Span *text, GError **error);
+
+/* A place in text that is in memory; start with {text}. Copy it to come back. */
+typedef struct {
+    Span rest;
+    size_t number; /* of the last line given, from 1 */
+} Lines;
+
+static inline gboolean lines_next(Lines *lines, Span *line)
+{
+    if (span_is_empty(lines->rest))
+        return FALSE;
+    const char *newline = memchr(lines->rest.start, '\n', span_length(lines->rest));
+    *line = (Span){lines->rest.start, newline ? newline : lines->rest.end};
+    lines->rest.start = newline ? newline + 1 : lines->rest.end;
+    lines->number++;
+    return TRUE;
+}
+
+#endif
