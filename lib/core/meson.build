@@ -1,4 +1,4 @@
-sources += files('context.c', 'cpu.c', 'diagram.c', 'memory.c', 'threads.c')
+sources += files('context.c', 'cpu.c', 'diagram.c', 'memory.c', 'record.c', 'threads.c')
 
 # The flags for each tdafeat_cpu level, as tdf_best_cpu() detects them. A module builds its kernels
 # once for each entry, with TDF_ISA set to the name.
