@@ -34,7 +34,8 @@ typedef enum tdafeat_topcap_verdict {
     TDAFEAT_TOPCAP_ACCEPTED = 0,
     TDAFEAT_TOPCAP_SHORT = 1,      /**< Trimming leaves too few samples, or none. */
     TDAFEAT_TOPCAP_FEW_POINTS = 2, /**< The embedding has too few points. */
-    TDAFEAT_TOPCAP_NO_LOOP = 3     /**< The H1 diagram is empty. */
+    TDAFEAT_TOPCAP_NO_LOOP = 3,    /**< The H1 diagram is empty. */
+    TDAFEAT_TOPCAP_LONG = 4        /**< Trimming leaves too many samples. */
 } tdafeat_topcap_verdict;
 
 /** What the steps found on the way to a verdict. @since 0.1 */
@@ -46,7 +47,7 @@ typedef enum tdafeat_topcap_quantity {
     TDAFEAT_TOPCAP_POINTS = 4  /**< The size of the cloud. */
 } tdafeat_topcap_quantity;
 
-/** "ok", "short", "few_points" or "no_loop". @since 0.1 */
+/** "ok", "short", "few_points", "no_loop" or "long". @since 0.1 */
 TDAFEAT_API const char *tdafeat_topcap_verdict_text(tdafeat_topcap_verdict verdict);
 
 /** The settings and working memory of the method. @since 0.1 */
@@ -69,6 +70,10 @@ TDAFEAT_API tdafeat_status tdafeat_topcap_set_trim_threshold(tdafeat_topcap *top
 /** Rejects phones with fewer samples after trimming. The default, which 0 restores, is 501, or 500
  *  with TDAFEAT_TOPCAP_TRIM_NONE. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_set_min_samples(tdafeat_topcap *topcap, size_t count);
+
+/** Rejects phones with more samples after trimming, since time and memory grow at least with their
+ *  square: at least 1, and 24,000 by default. @since 0.1 */
+TDAFEAT_API tdafeat_status tdafeat_topcap_set_max_samples(tdafeat_topcap *topcap, size_t count);
 
 /** Sets which peak is the period; TDAFEAT_TOPCAP_PEAK_HIGHEST by default. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_set_peak(tdafeat_topcap *topcap,
