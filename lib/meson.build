@@ -38,5 +38,43 @@ tdafeat_internal_dep = declare_dependency(
   dependencies: [libm, threads],
 )
 
+# The second library. OpenBLAS comes first, or the linker would take GSL's own slow CBLAS.
+numerics = []
+have_baselines = true
+foreach name : ['openblas', 'lapacke', 'gsl']
+  numerics += dependency(name, required: get_option('baselines'), include_type: 'system')
+  have_baselines = have_baselines and numerics[-1].found()
+endforeach
+if not have_baselines
+  subdir_done()
+endif
+
+baselines_sources = context_services
 subdir('baselines')
 subdir('study')
+
+libtdafeat_baselines = library(
+  'tdafeat-baselines',
+  baselines_sources,
+  include_directories: private_include,
+  dependencies: [tdafeat_dep, libm, threads, numerics],
+  link_args: version_script_args,
+  link_depends: version_script,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  soversion: soversion,
+  install: true,
+)
+tdafeat_baselines_dep = declare_dependency(
+  link_with: libtdafeat_baselines,
+  dependencies: tdafeat_dep,
+)
+
+tdafeat_baselines_internal_dep = declare_dependency(
+  link_with: static_library(
+    'tdafeat-baselines-internal',
+    objects: libtdafeat_baselines.extract_all_objects(recursive: false),
+    build_by_default: false,
+  ),
+  dependencies: [tdafeat_internal_dep, numerics],
+)

@@ -3,7 +3,7 @@ pkgconfig = import('pkgconfig')
 first_modules = [
   'core', 'embed', 'suggest', 'rips', 'descriptors', 'features', 'monitor', 'topcap',
 ]
-second_modules = ['baselines', 'study', 'classifier']
+second_modules = ['baselines', 'preprocess', 'scores', 'study', 'classifier']
 
 pkgconfig.generate(libtdafeat, description: 'Topological features of time series')
 packages = {'tdafeat': first_modules}
@@ -11,7 +11,7 @@ left_out = []
 if is_variable('libtdafeat_baselines')
   pkgconfig.generate(libtdafeat_baselines, libraries: libtdafeat,
                      description: 'Baselines and scores for tdafeat')
-  packages += {'tdafeat-baselines': ['study', 'classifier']}
+  packages += {'tdafeat-baselines': ['preprocess', 'scores', 'study', 'classifier']}
 else
   foreach module : second_modules
     left_out += module + '.h'

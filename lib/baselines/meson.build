@@ -1,0 +1,1 @@
+baselines_sources += files('linalg.c')

@@ -1,9 +1,6 @@
 #include "core/context.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_THREADS = 1024
@@ -156,27 +153,4 @@ tdafeat_status tdafeat_context_limit_cpu(tdafeat_context *context, tdafeat_cpu h
 tdafeat_cpu tdafeat_context_cpu(const tdafeat_context *context)
 {
     return context->cpu;
-}
-
-void tdf_set_message(tdafeat_context *context, const char *format, ...)
-{
-    char text[sizeof context->message] = "";
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    memcpy(context->message, text, sizeof text);
-}
-
-tdafeat_status tdf_poll(tdafeat_context *context)
-{
-    if (context->cancel && context->cancel(context->cancel_user))
-        return tdf_fail(context, TDAFEAT_ERR_CANCELLED, "cancelled");
-    return TDAFEAT_OK;
-}
-
-void tdf_report_progress(tdafeat_context *context, size_t done, size_t total)
-{
-    if (context->progress)
-        context->progress(context->progress_user, done, total);
 }

@@ -1,0 +1,60 @@
+#include "baselines/linalg.h"
+
+#include <lapacke.h>
+#include <math.h>
+#include <pthread.h>
+
+#include "core/memory.h"
+
+/* dsyev needs 3 doubles of work for each row, and is blocked if it has more. */
+enum {
+    WORK_PER_ROW = 66
+};
+
+static const double LOADING_TIE = 1e-9;
+
+static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void tdf_lock_blas(void)
+{
+    pthread_mutex_lock(&blas_lock);
+}
+
+void tdf_unlock_blas(void)
+{
+    pthread_mutex_unlock(&blas_lock);
+}
+
+static double sign_of_largest(const double *vector, size_t order)
+{
+    double largest = 0.0;
+    for (size_t i = 0; i < order; i++)
+        largest = fmax(largest, fabs(vector[i]));
+    size_t first = 0;
+    while (fabs(vector[first]) < largest - LOADING_TIE)
+        first++;
+    return vector[first] < 0.0 ? -1.0 : 1.0;
+}
+
+tdafeat_status tdf_leading_axis(tdafeat_context *context, double *matrix, size_t order,
+                                double *axis)
+{
+    double *work = tdf_allocate(context, order, WORK_PER_ROW * sizeof *work);
+    if (!work)
+        return TDAFEAT_ERR_MEMORY;
+    lapack_int n = (lapack_int)order;
+    double *eigenvalues = axis;
+    tdf_lock_blas();
+    lapack_int failure = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', n, matrix, n, eigenvalues,
+                                            work, n * WORK_PER_ROW);
+    tdf_unlock_blas();
+    tdf_release(context, work);
+    if (failure)
+        return tdf_fail(context, TDAFEAT_ERR_DATA, "the principal axis could not be found");
+
+    const double *leading = matrix + (order - 1) * order;
+    double sign = sign_of_largest(leading, order);
+    for (size_t i = 0; i < order; i++)
+        axis[i] = sign * leading[i];
+    return TDAFEAT_OK;
+}
