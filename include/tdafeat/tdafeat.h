@@ -4,6 +4,7 @@
 #define TDAFEAT_TDAFEAT_H
 
 #include <tdafeat/core.h>
+#include <tdafeat/descriptors.h>
 #include <tdafeat/rips.h>
 #include <tdafeat/topcap.h>
 

@@ -1,0 +1,13 @@
+sources += files('bars.c', 'catalog.c', 'descriptors.c', 'syntax.c')
+
+foreach isa, flags : instruction_sets
+  kernels += static_library(
+    'descriptors-' + isa,
+    'kernels.c',
+    # Nothing reads the exception flags, and without them a choice between values needs no branch.
+    c_args: flags + ['-DTDF_ISA=' + isa, '-fno-trapping-math'],
+    include_directories: [public_include, private_include],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach
