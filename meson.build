@@ -29,14 +29,37 @@ public_include = include_directories('include')
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
 
-# For the installed command, which must find the libraries under any prefix.
-prefix_from_command = '$ORIGIN'
-foreach _ : get_option('bindir').split('/')
-  prefix_from_command = prefix_from_command / '..'
+# A host's debug build must not gain our assertions, which abort.
+if meson.is_subproject()
+  add_project_arguments('-DNDEBUG', language: 'c')
+endif
+
+# Installed files find each other by relative paths, so the prefix can be anywhere, and can move.
+prefix_from = {}
+foreach directory : ['bindir', 'libdir']
+  steps = []
+  foreach _ : get_option(directory).split('/')
+    steps += '..'
+  endforeach
+  prefix_from += {directory: '/'.join(steps)}
 endforeach
-command_rpath = prefix_from_command / get_option('libdir')
+command_rpath = '$ORIGIN' / prefix_from['bindir'] / get_option('libdir')
 
 subdir('lib')
+meson.override_dependency('tdafeat', tdafeat_dep)
+if have_baselines
+  meson.override_dependency('tdafeat-baselines', tdafeat_baselines_dep)
+endif
 subdir('pkgconfig')
-subdir('cli')
-subdir('tests')
+
+# A host gets only the libraries, unless it asks for more.
+if get_option('cli').enabled() or not meson.is_subproject()
+  subdir('cli')
+endif
+if get_option('tests').enabled() or not meson.is_subproject()
+  subdir('tests')
+endif
+if get_option('python')
+  subdir('python')
+endif
+subdir('docs')

@@ -52,5 +52,5 @@ tdafeat_command = executable(
   'main.c',
   dependencies: cli_dep,
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: command_rpath,
 )

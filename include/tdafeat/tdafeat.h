@@ -5,7 +5,13 @@
 
 #include <tdafeat/core.h>
 #include <tdafeat/descriptors.h>
+#include <tdafeat/distance.h>
+#include <tdafeat/embed.h>
+#include <tdafeat/features.h>
+#include <tdafeat/monitor.h>
 #include <tdafeat/rips.h>
+#include <tdafeat/sublevel.h>
 #include <tdafeat/topcap.h>
+#include <tdafeat/vectorize.h>
 
 #endif

@@ -15,7 +15,6 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^```(sh|python|c|cpp)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMPILERS = {"c": "cc -std=c11", "cpp": "c++ -std=c++17"}
-SECOND_LIBRARY = re.compile(r"(baselines|classifier|study)\.h")
 ROWS = 2400
 
 
@@ -47,10 +46,11 @@ def test_examples_run(page, shell, tmp_path, monkeypatch):
             exec(compile(code, str(page), "exec"), variables)
         else:
             (tmp_path / f"example.{language}").write_text(code)
-            package = "tdafeat-baselines" if SECOND_LIBRARY.search(code) else "tdafeat"
+            modules = re.findall(r"<tdafeat/(?!tdafeat)(\w+)\.h>", code)
+            packages = " tdafeat-".join(["tdafeat", *modules])
             shell(
                 f"{COMPILERS[language]} -Wall -Werror example.{language} -o example"
-                f" $(pkg-config --cflags --libs {package}) -lm && ./example"
+                f" $(pkg-config --cflags --libs {packages}) -lm && ./example"
             )
 
 

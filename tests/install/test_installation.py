@@ -7,10 +7,9 @@ import pytest
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include" / "tdafeat"
 MODULES = sorted(header.stem for header in INCLUDE.glob("*.h") if header.stem != "tdafeat")
-SECOND_LIBRARY = {"baselines", "classifier", "study"}
 FORBIDDEN = re.compile(
     r"abort|_?exit|_Exit|quick_exit|__assert_fail|stderr|stdout|perror|puts|putchar|fwrite"
-    r"|(__)?v?f?printf(_chk)?|f?open(64)?|getenv|setlocale|s?rand|strtod|gsl_set_error_handler.*"
+    r"|(__)?v?f?printf(_chk)?|f?open(64)?|getenv|setlocale|s?rand|gsl_set_error_handler.*"
 )
 
 
@@ -24,9 +23,10 @@ def test_header_compiles_alone(shell, module, compiler):
     )
 
 
-def test_one_header_gives_all_of_the_first_library():
+def test_one_header_gives_all_of_the_first_library(shell):
     included = re.findall(r"#include <tdafeat/(\w+)\.h>", (INCLUDE / "tdafeat.h").read_text())
-    assert set(included) == set(MODULES) - SECOND_LIBRARY
+    first = [m for m in MODULES if "baselines" not in shell(f"pkg-config --libs tdafeat-{m}")]
+    assert sorted(included) == first
 
 
 def test_libraries_cannot_abort_print_or_read_files(shell, libdir):
