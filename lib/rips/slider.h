@@ -24,6 +24,10 @@ void tdf_slider_reset(tdf_slider *slider);
 /* Appends a point with finite coordinates; the oldest leaves once the window is full. */
 void tdf_slider_push(tdf_slider *slider, const double *point);
 
+/* As a push, for a point that will be retracted before the next one. Use this to peek: retracting
+ * an ordinary push after its diagram was asked for makes the next diagram start from scratch. */
+void tdf_slider_push_provisional(tdf_slider *slider, const double *point);
+
 /* Takes back the last push, whether or not a diagram was asked for since. Only the last. */
 void tdf_slider_retract(tdf_slider *slider);
 
