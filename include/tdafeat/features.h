@@ -13,6 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <tdafeat/core.h>
+#include <tdafeat/descriptors.h>
 #include <tdafeat/rips.h>
 
 #ifdef __cplusplus
@@ -73,6 +74,12 @@ TDAFEAT_API tdafeat_status tdafeat_extractor_set_windows(tdafeat_extractor *extr
 /** Keeps the first row and every `stride`-th after it. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_extractor_set_stride(tdafeat_extractor *extractor,
                                                         size_t stride);
+
+/** Sets what is measured in each homology dimension of each diagram: a list as for
+ *  tdafeat_descriptors_new(), which may hold vectorisations, and distances from the diagram some
+ *  samples earlier. The longest such lag delays the first row. @since 0.1 */
+TDAFEAT_API tdafeat_status tdafeat_extractor_set_descriptors(tdafeat_extractor *extractor,
+                                                             const char *list);
 
 /** Chooses Rips diagrams (the default), sublevel ones or both. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_extractor_set_filtration(tdafeat_extractor *extractor,
