@@ -62,4 +62,5 @@ endif
 if get_option('python')
   subdir('python')
 endif
+subdir('bench')
 subdir('docs')

@@ -64,11 +64,22 @@ static void finish(run *r)
     free(r->pushed);
 }
 
-static void push(run *r, size_t i)
+static const double *record(run *r, size_t i)
 {
     const double *point = r->source + i * r->n_coordinates;
     memcpy(r->pushed + r->n_pushed++ * r->n_coordinates, point, r->n_coordinates * sizeof(double));
-    tdf_slider_push(r->slider, point);
+    return point;
+}
+
+static void push(run *r, size_t i)
+{
+    tdf_slider_push(r->slider, record(r, i));
+}
+
+static void retract(run *r)
+{
+    tdf_slider_retract(r->slider);
+    r->n_pushed--;
 }
 
 static void compare(run *r)
@@ -152,12 +163,12 @@ static void retractions_and_resets(trial *t)
     run r;
     start_any(&r, t);
     for (size_t i = 0; i < r.length; i++) {
-        if (one_in(t, 6)) {
-            push(&r, random_below(&t->random, r.length));
+        while (one_in(t, 4)) {
+            const double *point = record(&r, one_in(t, 4) ? i : random_below(&t->random, r.length));
+            (one_in(t, 4) ? tdf_slider_push : tdf_slider_push_provisional)(r.slider, point);
             if (!one_in(t, 3))
                 compare(&r);
-            tdf_slider_retract(r.slider);
-            r.n_pushed--;
+            retract(&r);
             if (one_in(t, 2))
                 compare(&r);
         }
@@ -193,13 +204,16 @@ static void interruptions(trial *t)
     run r;
     start_any(&r, t);
     for (size_t i = 0; i < r.length; i++) {
+        if (one_in(t, 8)) {
+            tdf_slider_push_provisional(r.slider, record(&r, random_below(&t->random, r.length)));
+            interrupt(&r);
+            retract(&r);
+        }
         push(&r, i);
         if (i < r.window || one_in(t, 3))
             interrupt(&r);
-        if (one_in(t, 20)) {
-            tdf_slider_retract(r.slider);
-            r.n_pushed--;
-        }
+        if (one_in(t, 20))
+            retract(&r);
         if (!one_in(t, 4))
             compare(&r);
     }

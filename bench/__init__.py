@@ -1,0 +1,1 @@
+"""Times tdafeat beside its peers. docs/benchmarks.md gives the method."""

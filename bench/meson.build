@@ -1,0 +1,11 @@
+# Built on request: ninja benchmarks.
+driver_dep = declare_dependency(
+  link_with: static_library('driver', 'driver.c', dependencies: tdafeat_dep, build_by_default: false),
+  dependencies: [tdafeat_dep, libm],
+)
+
+drivers = []
+foreach name : ['launch', 'diagram', 'features']
+  drivers += executable(name, name + '.c', dependencies: driver_dep, build_by_default: false)
+endforeach
+alias_target('benchmarks', drivers)
