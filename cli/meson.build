@@ -26,10 +26,17 @@ cli_sources = files(
   'app/error.c',
   'app/progress.c',
   'app/signals.c',
+  'output/axis.c',
+  'output/chart.c',
   'output/csv.c',
+  'output/marks.c',
   'output/output.c',
+  'output/panel.c',
+  'output/report.c',
+  'series/times.c',
   'text/cells.c',
   'text/file.c',
+  'text/markup.c',
   'text/numbers.cpp',
 )
 

@@ -21,6 +21,7 @@ void report_chart(Report *report, const Chart *chart, const char *caption);
 /* Starts a table, which lasts until something else is added. Its first row is its header, and the
  * first cell of a row is that row's name. The caption may be NULL. */
 void report_table(Report *report, const char *caption);
+/* Starts a row. */
 void report_row(Report *report);
 void report_cell(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A cell in bold, such as the best of its row. */

@@ -75,7 +75,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeriesFile, series_file_free)
  * and one that counts what was irregular, if anything was. */
 void series_file_note(const SeriesFile *file, const char *preparation);
 
-/* "FILE: line 12", or "FILE: index 11" for a sample that has no line. */
+/* "FILE: line 12"; "FILE: index 11" for a sample that has no line; "FILE" for SIZE_MAX. */
 char *series_locate(const SeriesFile *file, const Series *series, size_t index);
 
 /* The cells that start a table about samples: the --by column if any, index, and time if any. */

@@ -6,12 +6,13 @@
 
 #define TIME_SECOND G_GINT64_CONSTANT(1000000000)
 #define TIME_DAY (86400 * TIME_SECOND)
+#define TIME_EPOCH_JULIAN_DAY 719163 /* 1970-01-01, as a GDate counts days */
 
 /* A time is a gint64, and later is greater. */
 typedef enum {
     TIME_NONE,
     TIME_CLOCK,  /* nanoseconds since 1970, on a clock whose zone is not given */
-    TIME_UTC,    /* nanoseconds since 1970, UTC */
+    TIME_ZONED,  /* nanoseconds since 1970, UTC */
     TIME_OF_DAY, /* nanoseconds since midnight, with no date */
     TIME_NUMBER  /* a plain number in the file's own unit; time_seconds() gives it back */
 } TimeKind;
@@ -27,11 +28,14 @@ enum {
 
 static inline gboolean time_has_date(TimeKind kind)
 {
-    return kind == TIME_CLOCK || kind == TIME_UTC;
+    return kind == TIME_CLOCK || kind == TIME_ZONED;
 }
 
 gint64 time_from_number(double number);
 double time_seconds(TimeKind kind, gint64 time);
+
+/* The decimals of a second that it needs: 0, 3, 6 or 9. */
+int time_decimals(gint64 time);
 
 /* Writes ISO 8601, or the number, and a NUL. Returns the place of the NUL. */
 char *time_format(char text[TIME_TEXT_SIZE], TimeStyle style, gint64 time);
