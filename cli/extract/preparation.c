@@ -1,0 +1,69 @@
+#include "extract/preparation.h"
+
+#include "app/error.h"
+
+void prepare_options_add(PrepareOptions *options, Arguments *arguments)
+{
+    *options = (PrepareOptions){.mode = PREPARE_DEFAULT, .missing = -1, .calibration = 1416};
+    ARGUMENTS_ADD(arguments,
+                  option_choice("prepare", &options->mode, "none|returns|standardize|causal|paper",
+                                "Preparation (causal for prices, otherwise none)"),
+                  option_size("calibration", &options->calibration, "N",
+                              "Samples that calibrate causal and standardize (1416)"),
+                  option_flag("freeze-caps", &options->freeze_caps,
+                              "Keep the causal caps of the first calibration"),
+                  option_choice("missing", &options->missing, "error|carry|drop",
+                                "Missing samples (carry for returns and causal, otherwise error)"));
+}
+
+void prepare_options_settle(PrepareOptions *options, const SeriesFile *file, gboolean monitored)
+{
+    if (options->mode != PREPARE_DEFAULT)
+        return;
+    /* The caps of causal would clip a crash to an ordinary hour. */
+    options->mode = !file->prices ? TDAFEAT_PREPARE_NONE
+                    : monitored   ? TDAFEAT_PREPARE_RETURNS
+                                  : TDAFEAT_PREPARE_CAUSAL;
+}
+
+gboolean prepare_configure(const PrepareOptions *options, size_t channels, tdafeat_context *context,
+                           tdafeat_extractor *extractor, GError **error)
+{
+    tdafeat_prepare mode =
+        options->mode == PREPARE_PAPER ? TDAFEAT_PREPARE_NONE : (tdafeat_prepare)options->mode;
+    tdafeat_missing missing = (tdafeat_missing)(options->missing + 1);
+    return check(context, tdafeat_extractor_set_channels(extractor, channels), error) &&
+           check(context, tdafeat_extractor_set_prepare(extractor, mode), error) &&
+           check(context, tdafeat_extractor_set_calibration(extractor, options->calibration),
+                 error) &&
+           check(context, tdafeat_extractor_set_frozen_caps(extractor, options->freeze_caps),
+                 error) &&
+           check(context, tdafeat_extractor_set_missing(extractor, missing), error);
+}
+
+char *prepare_describe(const PrepareOptions *options)
+{
+    switch (options->mode) {
+    case TDAFEAT_PREPARE_RETURNS:
+        return g_strdup("prepared as log-returns");
+    case TDAFEAT_PREPARE_STANDARDIZE:
+        return g_strdup_printf("standardized by the first %zu samples", options->calibration);
+    case TDAFEAT_PREPARE_CAUSAL:
+        return g_strdup_printf("prepared as causal: log-returns, capped and scaled by the %s %zu",
+                               options->freeze_caps ? "first" : "last", options->calibration);
+    case PREPARE_PAPER:
+        return g_strdup("prepared as in the paper, which sees the whole series: not for backtests");
+    default:
+        return g_strdup("no preparation");
+    }
+}
+
+gboolean check_series(tdafeat_context *context, tdafeat_status status, const SeriesFile *file,
+                      const Series *series, size_t bad_index, GError **error)
+{
+    if (check(context, status, error))
+        return TRUE;
+    g_autofree char *place = series_locate(file, series, bad_index);
+    g_prefix_error(error, "%s: ", place);
+    return FALSE;
+}
