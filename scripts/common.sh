@@ -29,7 +29,7 @@ install_debian_packages() {
 use_python_packages() {
     [[ -z ${VIRTUAL_ENV:-} ]] || return 0
     if ! cmp -s scripts/python-packages.txt .venv/installed.txt; then
-        python3 -m venv .venv
+        [[ -x .venv/bin/pip ]] || python3 -m venv .venv
         .venv/bin/pip install --quiet --disable-pip-version-check -r scripts/python-packages.txt
         cp scripts/python-packages.txt .venv/installed.txt
     fi
@@ -49,7 +49,18 @@ build() {
     ninja -C "$directory"
 }
 
+# The time limits only catch a hang, so they are generous enough for emulators and sanitizers.
+run_c_tests() {
+    meson test -C "$1" --print-errorlogs --timeout-multiplier 20
+}
+
 # Runs a tool from the Python environment.
 py() {
     "$VIRTUAL_ENV/bin/python" -m "$@"
+}
+
+# Builds the Python package and installs it in that environment.
+install_python_package() {
+    PATH=$VIRTUAL_ENV/bin:$PATH py pip install --quiet --disable-pip-version-check \
+        --no-build-isolation --no-deps --force-reinstall --config-settings build-dir=build-python .
 }

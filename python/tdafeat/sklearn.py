@@ -1,0 +1,160 @@
+"""scikit-learn transformers. They learn nothing from `fit`, so nothing can leak through them."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ._features import apply_preparation, column_names, extract, new_extractor
+from ._native import Context, Error, Floats, Handle, floats, function, matrix, sizes
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class _Features(TransformerMixin, BaseEstimator):
+    """The parameters are the options of `tdafeat.features`."""
+
+    delays: int | Sequence[int] = (72, 168)
+    windows: int | Sequence[int] | None = (336, 504, 720, 1080)
+    dimension: int = 3
+    max_homology: int = 2
+    metric: str = "euclidean"
+    descriptors: str | Sequence[str] = "entropy,amplitude,count"
+    filtration: str = "rips"
+    threshold: float | None = None
+    field: int = 2
+    noise_floor: float | None = None
+    prepare: str = "none"
+    calibration: int | None = None
+    frozen_caps: bool = False
+    missing: str | None = None
+    threads: int = 0
+
+    def _extractor(self, context: Context, channels: int, **changes: Any) -> Handle:
+        options = self.get_params() | changes
+        del options["threads"]
+        return new_extractor(context, channels, options)
+
+    def _takes_missing(self) -> bool:
+        default = "carry" if self.prepare in ("returns", "causal") else "error"
+        return (self.missing or default) != "error"
+
+    def _validated(self, X: Any, reset: bool, **checks: Any) -> Floats:
+        finite = not self._takes_missing()
+        return floats(
+            validate_data(self, X, reset=reset, dtype=float, ensure_all_finite=finite, **checks)
+        )
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """The names of the columns, which do not depend on those of the input."""
+        check_is_fitted(self)
+        return np.array(self.feature_names_out_, dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self._takes_missing()
+        return tags
+
+
+class RollingFeatures(_Features):
+    """One row for each time step. X has a row for each step, oldest first, and a column a channel.
+
+    The rows before every window is full are NaN, so the output stays aligned with y. Each call of
+    `transform` starts a new series, and no row depends on a later one.
+    """
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Checks the options and notes the columns."""
+        extractor = self._extractor(Context(), self._validated(X, reset=True).shape[1])
+        self.feature_names_out_ = column_names(extractor)
+        self.warm_up_ = extractor.min_samples() - 1
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """The features at each row of X."""
+        check_is_fitted(self)
+        values = self._validated(X, reset=False)
+        extractor = self._extractor(Context(self.threads), values.shape[1])
+        result = np.full((len(values), extractor.columns()), np.nan)
+        try:
+            rows, indices = extract(extractor, values)
+        except Error as error:
+            if error.status != "too_short":
+                raise
+            warnings.warn(f"every row is NaN: {error}", stacklevel=2)
+        else:
+            result[indices] = rows
+        return result
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class PanelFeatures(_Features):
+    """One row for each series, for classifying a panel.
+
+    X is (series, steps) or (series, channels, steps), or a list of series of any lengths. By
+    default the window is the whole series; given `windows` end at its last sample.
+    """
+
+    delays: int | Sequence[int] = 1
+    windows: int | Sequence[int] | None = None
+
+    def _series(self, X: Any, reset: bool) -> list[Floats]:
+        """Each series, as steps by channels."""
+        ragged = isinstance(X, list | tuple) and len({np.shape(series) for series in X}) > 1
+        panel = X if ragged else self._validated(X, reset, allow_nd=True)
+        return [matrix(np.transpose(series), "a series") for series in panel]
+
+    def _parts(self, context: Context, channels: int, length: int) -> list[Handle]:
+        """The extractors whose last rows make the row of a prepared series."""
+        if self.windows is not None:
+            return [self._extractor(context, channels, prepare="none")]
+        self._extractor(context, channels)  # checks the options before they are used here
+        grids: list[dict[str, Any]] = [
+            {
+                "filtration": "rips",
+                "delays": delay,
+                "windows": length - (self.dimension - 1) * delay,
+            }
+            for delay in sizes(self.delays, "delays").tolist()
+            if self.filtration != "sublevel"
+        ]
+        if self.filtration != "rips":
+            grids.append({"filtration": "sublevel", "windows": length})
+        return [
+            self._extractor(
+                context, channels, prepare="none", **grid | {"windows": max(1, grid["windows"])}
+            )
+            for grid in grids
+        ]
+
+    def _row(self, series: Floats) -> Floats:
+        context, channels = Context(), series.shape[1]
+        if channels != self.n_channels_:
+            raise Error(f"a series has {channels} channels, and not {self.n_channels_} as in fit")
+        prepared, _ = apply_preparation(self._extractor(context, channels), series)
+        parts = self._parts(context, channels, len(prepared))
+        return np.concatenate([extract(part, prepared[-part.span() :])[0][0] for part in parts])
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Checks the options and notes the columns."""
+        first = self._series(X, reset=True)[0]
+        self.n_channels_ = first.shape[1]
+        parts = self._parts(Context(), self.n_channels_, len(first))
+        names = [name for part in parts for name in column_names(part)]
+        whole = self.windows is None
+        self.feature_names_out_ = [re.sub(r"_w\d+", "", n, count=1) if whole else n for n in names]
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """The features of each series."""
+        check_is_fitted(self)
+        context = Context(self.threads)
+        threads = function("context_threads")(context, context)
+        with ThreadPoolExecutor(threads) as pool:
+            return np.array(list(pool.map(self._row, self._series(X, reset=False))))

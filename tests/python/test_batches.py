@@ -1,0 +1,169 @@
+"""tdafeat.features and its relatives: inputs, labels, errors, and agreement with the command."""
+
+import io
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from generated import GRID, SPAN, assert_same_bits, noise, prices
+
+import tdafeat
+
+
+def test_a_row_describes_the_diagram_of_its_window():
+    x = noise(60)
+    rows = tdafeat.features(x, delays=3, windows=20)
+    assert rows.shape == (60 - SPAN + 1, 9)
+    bars = tdafeat.diagram(x[-SPAN:], "series", delay=3, max_homology=2)
+    expected = [list(tdafeat.describe(bars, homology=h).values()) for h in range(3)]
+    np.testing.assert_allclose(rows[-1], np.ravel(expected), atol=1e-12)
+
+
+def test_default_grid_is_the_papers():
+    names = tdafeat.feature_names()
+    assert (len(names), names[0], names[-1]) == (
+        72,
+        "tau72_w336_h0_entropy",
+        "tau168_w1080_h2_count",
+    )
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        list,
+        lambda x: x.astype(np.int16),
+        lambda x: x.astype(np.float32),
+        lambda x: x.astype(">f8"),
+        lambda x: np.repeat(x, 2)[::2],
+        lambda x: x[::-1].copy()[::-1],
+        lambda x: x[:, None],
+        lambda x: np.frombuffer(b"\0" + x.tobytes(), offset=1),
+        lambda x: pd.Series(x, dtype="Int64"),
+    ],
+)
+def test_every_kind_of_input_gives_the_same_bits(convert):
+    x = np.round(100 * noise(60)) + 0.0
+    assert_same_bits(tdafeat.features(convert(x), **GRID), tdafeat.features(x, **GRID))
+
+
+def test_channels_are_columns_whatever_the_memory_order():
+    x = noise(60, 2)
+    expected = tdafeat.features(x, **GRID)
+    assert_same_bits(tdafeat.features(np.asfortranarray(x), **GRID), expected)
+    assert_same_bits(tdafeat.features(pd.DataFrame(x), **GRID), expected)
+
+
+def test_masked_values_are_missing():
+    x = np.ma.masked_array(noise(60), np.arange(60) == 40)
+    with pytest.raises(tdafeat.Error, match="40"):
+        tdafeat.features(x, **GRID)
+
+
+def test_rows_are_labelled_by_their_last_sample():
+    x = pd.Series(noise(60), index=pd.date_range("2024-01-01", periods=60))
+    x.iloc[30] = np.nan
+    table = tdafeat.features(x, stride=4, missing="drop", **GRID)
+    assert table.index.equals(x.dropna().index[SPAN - 1 :: 4])
+    assert list(table) == tdafeat.feature_names(**GRID)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"prepare": "paper"},
+        {"prepare": "returns", "stride": 7, "metric": "chebyshev", "max_homology": 1},
+        {"column": "high", "calibration": 150, "descriptors": "entropy,count"},
+        {"gaps": "fill", "filtration": "both"},
+    ],
+    ids=str,
+)
+def test_options_and_defaults_are_the_commands(shell, tmp_path, options):
+    table = prices().drop(prices().index[200:203])
+    table.to_csv(tmp_path / "prices.csv")
+    flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
+    output = shell(f"tdafeat features prices.csv --delays 2,3 --windows 12,20 {flags}")
+    expected = pd.read_csv(
+        io.StringIO(output), index_col="time", parse_dates=True, float_precision="round_trip"
+    ).drop(columns="index")
+    actual = tdafeat.features(table, **GRID, **options)
+    assert list(actual) == list(expected)
+    assert list(actual.index) == list(expected.index)
+    assert_same_bits(actual, expected.astype(float))
+
+
+@pytest.mark.parametrize(
+    "reshape",
+    [
+        lambda table: table.iloc[::-1],
+        lambda table: table.sample(frac=1, random_state=0),
+        lambda table: table.reset_index(),
+        lambda table: table.iloc[::-1].reset_index().astype({"time": str}),
+        lambda table: table.rename(columns=str.title).assign(symbol="BTC"),
+        lambda table: pd.concat({"BTC": table}, axis=1).swaplevel(axis=1),
+    ],
+)
+def test_tables_as_people_hold_them(reshape):
+    expected = tdafeat.features(prices(150), **GRID)
+    actual = tdafeat.features(reshape(prices(150)), **GRID)
+    assert list(actual.index) == list(expected.index)
+    assert_same_bits(actual, expected)
+
+
+def test_interleaved_series_need_by():
+    parts = {"A": prices(150), "B": prices(150, seed=1)}
+    stacked = pd.concat(parts, names=["symbol"])
+    long = stacked.reset_index().sort_values("time", kind="stable")
+    for table in (stacked, long):
+        with pytest.raises(tdafeat.Error, match="by="):
+            tdafeat.features(table, **GRID)
+        result = tdafeat.features(table, by="symbol", **GRID)
+        assert result.index.names == ["symbol", "time"]
+        assert_same_bits(result.loc["B"], tdafeat.features(parts["B"], **GRID))
+
+
+@pytest.mark.parametrize(
+    ("x", "options", "error", "words"),
+    [
+        (noise(10), {}, tdafeat.Error, str(SPAN)),
+        ([], {}, tdafeat.Error, str(SPAN)),
+        ([1.0] * 50 + [np.inf], {}, tdafeat.Error, "50"),
+        (noise(200), {"prepare": "causal"}, tdafeat.Error, "positive"),
+        (noise(4, 4, 4), {}, tdafeat.Error, "dimensions"),
+        (noise(60) + 1j, {}, TypeError, "complex"),
+        (noise(60), {"stride": -1}, tdafeat.Error, "stride"),
+        (noise(60), {"stride": 2**64 + 1}, tdafeat.Error, "stride"),
+        (noise(60), {"dimension": 2.5}, TypeError, "dimension"),
+        (noise(60), {"delays": [1.5]}, tdafeat.Error, "delays"),
+        (noise(60), {"windows": [-3]}, tdafeat.Error, "windows"),
+        (noise(60), {"metric": "cosine"}, tdafeat.Error, "euclidean, manhattan, chebyshev"),
+        (noise(60), {"window": 5}, TypeError, "'window'"),
+        (noise(3000), {"windows": 2000, "memory_limit": 10**6}, MemoryError, "limit"),
+        (prices(), {"column": "price"}, tdafeat.Error, "'open', 'high'"),
+        (pd.DataFrame({"x": noise(60), "note": "a"}), {}, tdafeat.Error, "'note'"),
+    ],
+)
+def test_errors_name_their_cause(x, options, error, words):
+    with pytest.raises(error, match=words):
+        tdafeat.features(x, **GRID | options)
+
+
+def test_errors_keep_their_status_across_processes():
+    with pytest.raises(ValueError) as caught:
+        tdafeat.features([1, 2, 3])
+    assert pickle.loads(pickle.dumps(caught.value)).status == "too_short"
+
+
+def test_prepare_keeps_the_kind_of_its_input():
+    close = prices(50)["close"]
+    expected = np.log(close).diff().dropna()
+    pd.testing.assert_series_equal(tdafeat.prepare(close, "returns"), expected, check_freq=False)
+    np.testing.assert_allclose(tdafeat.prepare(close.tolist(), "returns"), expected)
+    assert tdafeat.prepare(noise(50, 2), "standardize", calibration=10).shape == (50, 2)
+
+
+def test_embed():
+    points = tdafeat.embed(range(8), dimension=2, delay=3, skip=2)
+    assert points.tolist() == [[0, 3], [2, 5], [4, 7]]
