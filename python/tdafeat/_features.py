@@ -32,7 +32,7 @@ class Options(TypedDict, total=False):
     noise_floor: float | None
     prepare: Literal["none", "returns", "standardize", "causal", "paper"] | None
     calibration: int
-    frozen_caps: bool
+    freeze_caps: bool
     missing: Literal["error", "carry", "drop"] | None
 
 
@@ -41,9 +41,11 @@ def descriptor_list(descriptors: str | Sequence[str]) -> str:
 
 
 def new_extractor(context: Context, channels: int, options: Any) -> Handle:
-    if options.get("descriptors") is not None:
-        options = options | {"descriptors": descriptor_list(options["descriptors"])}
-    return context.new("extractor").set(channels=channels, **options)
+    settings = dict(options)
+    settings["frozen_caps"] = settings.pop("freeze_caps", None)
+    if settings.get("descriptors") is not None:
+        settings["descriptors"] = descriptor_list(settings["descriptors"])
+    return context.new("extractor").set(channels=channels, **settings)
 
 
 def column_names(extractor: Handle) -> list[str]:
@@ -143,7 +145,7 @@ def features(
         prepare: "causal" for a table of prices and otherwise "none"; "returns", "standardize", or
             "paper", which sees the whole series.
         calibration: the samples behind "causal" and "standardize"; 1416.
-        frozen_caps: keep the causal caps of the first calibration.
+        freeze_caps: keep the causal caps of the first calibration.
         missing: "carry" for returns and causal and otherwise "error"; or "drop".
     """
     context = Context(threads, memory_limit, progress)
@@ -167,14 +169,14 @@ def prepare(
     column: Column = None,
     gaps: Gaps = None,
     calibration: int | None = None,
-    frozen_caps: bool = False,
+    freeze_caps: bool = False,
     missing: Literal["error", "carry", "drop"] | None = None,
 ) -> Any:
     """The signal that `features` embeds with `prepare=method`, in the shape and kind of `x`."""
     options = {
         "prepare": method,
         "calibration": calibration,
-        "frozen_caps": frozen_caps,
+        "freeze_caps": freeze_caps,
         "missing": missing,
     }
     series, extractor = set_up(Context(), x, column, gaps, options)

@@ -32,7 +32,7 @@ class _Features(TransformerMixin, BaseEstimator):
     noise_floor: float | None = None
     prepare: str = "none"
     calibration: int | None = None
-    frozen_caps: bool = False
+    freeze_caps: bool = False
     missing: str | None = None
     threads: int = 0
 

@@ -19,7 +19,7 @@ import tdafeat
         {"prepare": "none", "missing": "drop", "stride": 3},
         {"prepare": "returns", "filtration": "both"},
         {"prepare": "causal", "calibration": 120, "stride": 7},
-        {"prepare": "causal", "calibration": 120, "frozen_caps": True, "missing": "drop"},
+        {"prepare": "causal", "calibration": 120, "freeze_caps": True, "missing": "drop"},
         {"prepare": "standardize", "calibration": 50, "missing": "carry", "stride": 40},
         {"prepare": "paper"},
         {"prepare": "returns", "descriptors": "count,bottleneck:3", "stride": 2},
