@@ -1,1 +1,15 @@
-baselines_sources += files('linalg.c')
+baselines_sources += files(
+  'bars.c',
+  'baselines.c',
+  'calendar.c',
+  'fruits.c',
+  'graph.c',
+  'horizons.c',
+  'linalg.c',
+  'loess.c',
+  'louvain.c',
+  'netf.c',
+  'pieces.c',
+  'stl.c',
+  'values.c',
+)
