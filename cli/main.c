@@ -3,6 +3,7 @@
 #include "app/progress.h"
 #include "app/signals.h"
 #include "commands/commands.h"
+#include "paper/companion.h"
 
 static const Command commands[] = {};
 
@@ -17,6 +18,7 @@ static const CommandTable table = {
 int main(int argc, char **argv)
 {
     signals_install();
+    companion_remember(argv);
     g_autoptr(GError) error = NULL;
     gboolean ok = dispatch(&table, argc, argv, &error);
     progress_clear();

@@ -60,7 +60,23 @@ cli_dep = declare_dependency(
 tdafeat_command = executable(
   'tdafeat',
   'main.c',
+  'paper/handover.c',
   dependencies: cli_dep,
   install: true,
   install_rpath: command_rpath,
 )
+
+# The same program with everything that calls libtdafeat-baselines; see paper/companion.h.
+companion_sources = files(
+  'paper/companion.c',
+)
+if have_baselines
+  executable(
+    'tdafeat-study',
+    'main.c',
+    companion_sources,
+    dependencies: [cli_dep, tdafeat_baselines_dep],
+    install: true,
+    install_rpath: command_rpath,
+  )
+endif
