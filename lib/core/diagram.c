@@ -5,20 +5,20 @@
 
 #include "core/sort.h"
 
-static inline bool bar_before(const tdf_bar *a, const tdf_bar *b)
-{
-    return a->birth < b->birth || (a->birth == b->birth && a->death < b->death);
-}
+TDF_DEFINE_SORT(sort_bars, tdf_bar, tdf_bar_before)
 
-TDF_DEFINE_SORT(sort_bars, tdf_bar, bar_before)
+bool tdf_bars_are_sorted(const tdf_bar *bars, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (tdf_bar_before(&bars[i], &bars[i - 1]))
+            return false;
+    return true;
+}
 
 void tdf_sort_bars(tdf_bar *bars, size_t count)
 {
-    for (size_t i = 1; i < count; i++)
-        if (bar_before(&bars[i], &bars[i - 1])) {
-            sort_bars(bars, count);
-            return;
-        }
+    if (!tdf_bars_are_sorted(bars, count))
+        sort_bars(bars, count);
 }
 
 tdafeat_status tdafeat_diagram_new(tdafeat_context *context, tdafeat_diagram **out)

@@ -28,6 +28,12 @@ struct tdafeat_diagram {
 /* Makes the diagram hold at least `n_dimensions` barcodes. */
 tdafeat_status tdf_diagram_extend(tdafeat_diagram *diagram, size_t n_dimensions);
 
+static inline bool tdf_bar_before(const tdf_bar *a, const tdf_bar *b)
+{
+    return a->birth < b->birth || (a->birth == b->birth && a->death < b->death);
+}
+
+bool tdf_bars_are_sorted(const tdf_bar *bars, size_t count);
 void tdf_sort_bars(tdf_bar *bars, size_t count);
 
 #endif

@@ -1,0 +1,26 @@
+/* Settles most edges at a point without looking at their links, by trying its nearest neighbours as
+ * witnesses against its whole row at once. */
+#ifndef TDF_RIPS_CERTIFICATES_H
+#define TDF_RIPS_CERTIFICATES_H
+
+#include "rips/dense.h"
+
+typedef struct tdf_certifier {
+    const tdf_dense *dense;
+    bool finds_apexes;
+    bool finds_members;
+    /* For the edge to each slot: until when its link is surely a cone, and surely not empty. */
+    tdf_time *cone_until;
+    tdf_time *inhabited_until;
+    uint32_t *witnesses;
+    tdf_box_view box;
+} tdf_certifier;
+
+tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *context,
+                                  const tdf_dense *dense, size_t max_homology);
+void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context);
+
+/* For the edges from `slot` to the first `count` slots. */
+void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count);
+
+#endif

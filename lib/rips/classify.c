@@ -1,0 +1,161 @@
+#include "rips/classify.h"
+
+static tdafeat_status add_cell(tdf_matching *matching, size_t size, tdf_verdict *verdict)
+{
+    TDF_TRY(TDF_APPEND(matching->context, verdict->cells, (uint32_t)size));
+    for (size_t i = 0; i < size; i++)
+        TDF_TRY(TDF_APPEND(matching->context, verdict->cells, matching->path[i]));
+    return TDAFEAT_OK;
+}
+
+static bool slides(const tdf_matching *matching)
+{
+    return matching->link.graph->leaves != NULL;
+}
+
+/* Adds a hub to the guard that starts at `guard`. The verdict rests on it, so expires with it. */
+static tdafeat_status add_hub(tdf_matching *matching, size_t guard, size_t place,
+                              tdf_verdict *verdict)
+{
+    uint32_t hub = tdf_link_vertex(&matching->link, place);
+    verdict->expires = tdf_earlier(verdict->expires, matching->link.graph->leaves[hub]);
+    verdict->guards.items[guard + 1]++;
+    return TDF_APPEND(matching->context, verdict->guards, hub);
+}
+
+/* Starts a level's guard. A newcomer adjacent to the centre joins the star, and changes nothing. */
+static tdafeat_status guard_level(tdf_matching *matching, size_t depth, tdf_verdict *verdict)
+{
+    size_t guard = verdict->guards.count;
+    TDF_TRY(TDF_RESERVE(matching->context, verdict->guards, guard + 2));
+    verdict->guards.items[guard] = depth > 0 ? matching->path[depth - 1] : matching->link.edge.high;
+    verdict->guards.items[guard + 1] = 0;
+    verdict->guards.count += 2;
+    return add_hub(matching, guard, matching->levels[depth].centre, verdict);
+}
+
+/* Places a member with all its neighbours; true if any of those was new. */
+static bool place_with_neighbours(tdf_matching *matching, tdf_level *level, size_t place)
+{
+    const uint64_t *neighbours = tdf_link_neighbours(&matching->link, place);
+    uint64_t any_new = 0;
+    for (size_t i = 0, n_blocks = matching->link.blocks.count; i < n_blocks; i++) {
+        any_new |= neighbours[i] & level->members[i] & ~level->placed[i];
+        level->placed[i] |= neighbours[i] & level->members[i];
+    }
+    tdf_set_add(level->placed, place);
+    return any_new != 0;
+}
+
+/* Joins an outsider and its neighbours to the placed part, if it touches that. The hubs remain a
+ * connected set that every member is adjacent to, which is what keeps the level connected. */
+static tdafeat_status try_to_join(tdf_matching *matching, tdf_level *level, size_t outsider,
+                                  size_t guard, tdf_verdict *verdict, bool *joined)
+{
+    tdf_link *link = &matching->link;
+    const uint64_t *neighbours = tdf_link_neighbours(link, outsider);
+    uint64_t *contacts = matching->scratch, any_contact = 0;
+    for (size_t i = 0; i < link->blocks.count; i++)
+        any_contact |= contacts[i] = neighbours[i] & level->placed[i];
+    if (!any_contact)
+        return TDAFEAT_OK;
+    *joined = true;
+    bool brought_others = place_with_neighbours(matching, level, outsider);
+    if (!slides(matching))
+        return TDAFEAT_OK;
+    TDF_TRY(add_hub(matching, guard, tdf_link_centre_of(link, contacts), verdict));
+    return brought_others ? add_hub(matching, guard, outsider, verdict) : TDAFEAT_OK;
+}
+
+/* On the last level only the outsiders that start a component are cells. Each is the most central
+ * member outside the earlier components, whatever the order of placing, so members can be placed
+ * many at a time. */
+static tdafeat_status find_components(tdf_matching *matching, size_t depth, size_t guard,
+                                      tdf_verdict *verdict)
+{
+    tdf_link *link = &matching->link;
+    tdf_level *level = &matching->levels[depth];
+    for (;;) {
+        bool joined = false;
+        uint64_t *waiting = matching->scratch + link->blocks.count, any_waiting = 0;
+        for (size_t i = 0; i < link->blocks.count; i++) {
+            for (uint64_t left = level->members[i] & ~level->placed[i]; left;
+                 left &= (left - 1) & ~level->placed[i])
+                TDF_TRY(try_to_join(matching, level, tdf_first_place(i, left), guard, verdict,
+                                    &joined));
+            any_waiting |= waiting[i] = level->members[i] & ~level->placed[i];
+        }
+        if (!any_waiting)
+            return TDAFEAT_OK;
+        if (joined)
+            continue;
+        size_t root = tdf_link_centre_of(link, waiting);
+        matching->path[depth] = tdf_link_vertex(link, root);
+        TDF_TRY(add_cell(matching, depth + 1, verdict));
+        place_with_neighbours(matching, level, root);
+        TDF_TRY(tdf_matching_tick(matching));
+    }
+}
+
+static tdafeat_status classify_level(tdf_matching *matching, size_t depth, size_t max_size,
+                                     tdf_verdict *verdict)
+{
+    size_t guard = verdict->guards.count;
+    if (slides(matching))
+        TDF_TRY(guard_level(matching, depth, verdict));
+    if (!tdf_matching_place_star(matching, depth))
+        return TDAFEAT_OK;
+    verdict->is_cone = false;
+    TDF_TRY(tdf_matching_tick(matching));
+    if (depth + 1 == max_size)
+        return find_components(matching, depth, guard, verdict);
+
+    tdf_level *level = &matching->levels[depth];
+    tdf_matching_order_outsiders(matching, depth);
+    for (size_t i = 0; i < level->n_outsiders; i++) {
+        size_t outsider = (uint32_t)level->outsiders[i];
+        TDF_TRY(tdf_matching_descend(matching, depth, outsider)
+                    ? classify_level(matching, depth + 1, max_size, verdict)
+                    : add_cell(matching, depth + 1, verdict));
+        tdf_set_add(level->placed, outsider);
+    }
+    return TDAFEAT_OK;
+}
+
+static tdf_time first_member_leaves(const tdf_link *link)
+{
+    tdf_time first = TDF_FOREVER;
+    for (size_t i = 0; i < link->blocks.count; i++)
+        for (uint64_t word = link->blocks.members[i]; word; word &= word - 1)
+            first = tdf_earlier(
+                first, link->graph->leaves[tdf_link_vertex(link, tdf_first_place(i, word))]);
+    return first;
+}
+
+tdafeat_status tdf_classify(tdf_matching *matching, tdf_edge edge, size_t max_size,
+                            tdf_verdict *verdict)
+{
+    const tdf_link *link = &matching->link;
+    verdict->cells.count = 0;
+    verdict->guards.count = 0;
+    verdict->is_cone = false;
+    verdict->expires = TDF_FOREVER;
+    TDF_TRY(tdf_matching_tick(matching));
+    if (!tdf_matching_start(matching, edge))
+        return add_cell(matching, 0, verdict);
+    if (max_size == 0) {
+        verdict->expires = tdf_graph_leaves(link->graph, tdf_link_vertex(link, link->centre));
+        return TDAFEAT_OK;
+    }
+    verdict->is_cone = true;
+    TDF_TRY(classify_level(matching, 0, max_size, verdict));
+    if (verdict->cells.count > 0 && slides(matching))
+        verdict->expires = first_member_leaves(link);
+    return TDAFEAT_OK;
+}
+
+void tdf_verdict_release(tdf_verdict *verdict, tdafeat_context *context)
+{
+    tdf_release(context, verdict->cells.items);
+    tdf_release(context, verdict->guards.items);
+}

@@ -1,0 +1,251 @@
+#include "rips/dense.h"
+
+#include <math.h>
+
+#include "core/sort.h"
+#include "core/threads.h"
+
+enum {
+    SAMPLED_PAIRS = 31,
+    TYPICAL_KEY = 20 * TDF_KEY_OCTAVE, /* leaves 20 octaves of length below and 12 above */
+    LOWEST_EXPONENT = 128,             /* of key 0: measures that may have underflowed share it */
+    MANY_TIES = 8
+};
+
+/* Of the slots in `ties`, those whose edge to `from` does not come before the link's edge. */
+static uint64_t late_among(const tdf_dense *dense, const tdf_link *link, uint32_t from,
+                           uint32_t start, uint64_t ties)
+{
+    const uint16_t *row = tdf_dense_row(dense, from);
+    uint64_t late = 0;
+    for (; ties; ties &= ties - 1) {
+        uint32_t to = start + (uint32_t)__builtin_ctzll(ties);
+        if (row[to] != link->key)
+            continue;
+        tdf_edge edge = tdf_space_edge(dense->space, from, to);
+        late |= tdf_edge_before(&edge, &link->edge) ? 0 : ties & -ties;
+    }
+    return late;
+}
+
+static void settle_membership_ties(const tdf_dense *dense, tdf_link *link)
+{
+    tdf_link_blocks *blocks = &link->blocks;
+    size_t kept = 0;
+    for (size_t i = 0; i < blocks->count; i++) {
+        uint64_t members = blocks->members[i], ties = blocks->ties[i];
+        uint32_t start = blocks->starts[i];
+        if (ties) {
+            members &= ~late_among(dense, link, link->edge.high, start, ties);
+            members &= ~late_among(dense, link, link->edge.low, start, ties & members);
+        }
+        blocks->starts[kept] = start;
+        blocks->members[kept] = members;
+        kept += members != 0;
+    }
+    blocks->count = kept;
+}
+
+static void load_link(const tdf_graph *graph, tdf_link *link)
+{
+    const tdf_dense *dense = (const tdf_dense *)graph;
+    const uint16_t *high = tdf_dense_row(dense, link->edge.high);
+    const uint16_t *low = tdf_dense_row(dense, link->edge.low);
+    link->key = tdf_key_of(dense->scale, link->edge.measure);
+    if (dense->kernels->find_link(high, low, tdf_dense_blocks(dense), link->key, &link->blocks))
+        settle_membership_ties(dense, link);
+    if (link->blocks.count > 0)
+        link->centre =
+            dense->kernels->score_link(high, low, link->key, &link->blocks, link->scores);
+}
+
+static void load_neighbours(const tdf_graph *graph, tdf_link *link, size_t place, uint64_t *set)
+{
+    const tdf_dense *dense = (const tdf_dense *)graph;
+    tdf_link_blocks *blocks = &link->blocks;
+    uint32_t from = tdf_link_vertex(link, place);
+    if (!dense->kernels->find_neighbours(tdf_dense_row(dense, from), link->key, blocks, set))
+        return;
+    for (size_t i = 0; i < blocks->count; i++)
+        if (blocks->ties[i])
+            set[i] &= ~late_among(dense, link, from, blocks->starts[i], blocks->ties[i]);
+}
+
+static tdf_edge last_edge(const tdf_graph *graph, const uint32_t *vertices, size_t count)
+{
+    const tdf_dense *dense = (const tdf_dense *)graph;
+    uint16_t last_key = 0;
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = 0; j < i; j++) {
+            uint16_t key = tdf_dense_row(dense, vertices[j])[vertices[i]];
+            last_key = key > last_key ? key : last_key;
+        }
+    tdf_edge last = {.measure = -1.0};
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (tdf_dense_row(dense, vertices[j])[vertices[i]] == last_key) {
+                tdf_edge edge = tdf_space_edge(dense->space, vertices[i], vertices[j]);
+                last = tdf_edge_before(&last, &edge) ? edge : last;
+            }
+    return last;
+}
+
+tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space)
+{
+    size_t n_slots = space->stride;
+    /* An odd number of half blocks spreads a column over all the sets of a cache. */
+    size_t stride = n_slots + TDF_BLOCK / 2;
+    *dense = (tdf_dense){
+        .graph = {.load_link = load_link,
+                  .load_neighbours = load_neighbours,
+                  .last_edge = last_edge,
+                  .n_vertices = n_slots,
+                  .link_blocks = n_slots / TDF_BLOCK},
+        .space = space,
+        .kernels = space->kernels,
+        .stride = stride,
+        .farthest = tdf_allocate(context, n_slots, sizeof(uint16_t)),
+        .measures = tdf_allocate(context, n_slots, sizeof(double)),
+        .slots = tdf_allocate(context, n_slots, sizeof(uint32_t)),
+    };
+    if (dense->farthest && dense->measures && dense->slots)
+        dense->keys = tdf_allocate(context, tdf_size_product(n_slots, stride), sizeof(uint16_t));
+    return dense->keys ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
+}
+
+void tdf_dense_release(tdf_dense *dense, tdafeat_context *context)
+{
+    tdf_release(context, dense->keys);
+    tdf_release(context, dense->farthest);
+    tdf_release(context, dense->measures);
+    tdf_release(context, dense->slots);
+}
+
+static inline bool is_less(const double *a, const double *b)
+{
+    return *a < *b;
+}
+
+TDF_DEFINE_SORT(sort_measures, double, is_less)
+
+/* A median, so that outliers cannot squeeze all other edges into a few keys. */
+static double typical_measure(const tdf_space *space, double limit)
+{
+    double sample[SAMPLED_PAIRS];
+    size_t count = 0;
+    for (size_t i = 1; i <= SAMPLED_PAIRS && space->count > 1; i++) {
+        double measure = tdf_space_sample_measure(space, i);
+        measure = measure < limit ? measure : limit;
+        if (measure > 0.0 && measure < 0x1p1023)
+            sample[count++] = measure;
+    }
+    sort_measures(sample, count);
+    return count > 0 ? sample[count / 2] : 1.0;
+}
+
+/* Any scale is exact; a poor one only leaves more ties. */
+static tdf_key_scale fit_scale(const tdf_space *space, double threshold)
+{
+    double limit = tdf_space_measure_limit(space, threshold);
+    int keys_per_exponent = tdf_space_is_squared(space) ? TDF_KEY_OCTAVE / 2 : TDF_KEY_OCTAVE;
+    int64_t exponent =
+        1023 + ilogb(typical_measure(space, limit)) - TYPICAL_KEY / keys_per_exponent;
+    return (tdf_key_scale){.origin = (exponent > LOWEST_EXPONENT ? exponent : LOWEST_EXPONENT) *
+                                     keys_per_exponent,
+                           .shift = 52 - __builtin_ctz((unsigned)keys_per_exponent),
+                           .limit = limit};
+}
+
+/* Fills the rows of one block up to the diagonal, and their mirror images, a square at a time. */
+static tdafeat_status fill_band(tdafeat_context *context, void *job, size_t band, size_t worker)
+{
+    (void)worker;
+    tdf_dense *dense = job;
+    size_t count = dense->space->count, n_slots = dense->space->stride;
+    size_t top = band * TDF_BLOCK, bottom = tdf_min_size(top + TDF_BLOCK, count);
+    for (size_t left = 0; left <= top; left += TDF_BLOCK) {
+        size_t width = tdf_min_size(TDF_BLOCK, count - left);
+        for (size_t row = top; row < bottom; row++) {
+            double measures[TDF_BLOCK];
+            tdf_space_measures(dense->space, row, left, width, measures);
+            dense->kernels->make_keys(dense->scale, measures, width,
+                                      tdf_dense_row(dense, row) + left);
+        }
+        for (size_t column = left; column < tdf_min_size(left + TDF_BLOCK, top); column++)
+            for (size_t row = top; row < bottom; row++)
+                tdf_dense_row(dense, column)[row] = tdf_dense_row(dense, row)[column];
+        if (dense->space->n_coordinates > TDF_BLOCK)
+            TDF_TRY(tdf_poll(context));
+    }
+    for (size_t row = top; row < bottom; row++) {
+        tdf_dense_row(dense, row)[row] = TDF_KEY_NEVER;
+        memset(tdf_dense_row(dense, row) + count, 0xff, (n_slots - count) * sizeof(uint16_t));
+    }
+    return TDAFEAT_OK;
+}
+
+static void find_farthest(tdf_dense *dense, size_t slot)
+{
+    dense->farthest[slot] =
+        dense->kernels->greatest(tdf_dense_row(dense, slot), tdf_dense_blocks(dense));
+}
+
+tdafeat_status tdf_dense_fill(tdf_dense *dense, tdafeat_context *context, double threshold)
+{
+    dense->scale = fit_scale(dense->space, threshold);
+    TDF_TRY(tdf_run_tasks(context, tdf_dense_blocks(dense), fill_band, dense));
+    memset(dense->farthest, 0xff, dense->space->stride * sizeof *dense->farthest);
+    for (size_t slot = 0; slot < dense->space->count; slot++)
+        find_farthest(dense, slot);
+    return TDAFEAT_OK;
+}
+
+void tdf_dense_measure_slot(tdf_dense *dense, uint32_t slot)
+{
+    size_t count = tdf_dense_blocks(dense) * TDF_BLOCK;
+    uint16_t *restrict row = tdf_dense_row(dense, slot);
+    const uint16_t *restrict farthest = dense->farthest;
+    tdf_space_measures(dense->space, slot, 0, count, dense->measures);
+    dense->kernels->make_keys(dense->scale, dense->measures, count, row);
+    for (size_t other = 0; other < dense->space->stride; other++)
+        row[other] |= farthest[other] == TDF_KEY_NEVER ? TDF_KEY_NEVER : 0;
+}
+
+void tdf_dense_add(tdf_dense *dense, uint32_t slot)
+{
+    const uint16_t *row = tdf_dense_row(dense, slot);
+    uint16_t *column = dense->keys + slot;
+    for (size_t other = 0, count = dense->space->count; other < count; other++)
+        column[other * dense->stride] = row[other];
+    dense->kernels->raise(dense->farthest, row, tdf_dense_blocks(dense));
+    find_farthest(dense, slot);
+}
+
+void tdf_dense_remove(tdf_dense *dense, uint32_t slot)
+{
+    const uint16_t *row = tdf_dense_row(dense, slot);
+    dense->farthest[slot] = TDF_KEY_NEVER;
+    for (size_t other = 0, count = dense->space->count; other < count; other++) {
+        tdf_dense_row(dense, other)[slot] = TDF_KEY_NEVER;
+        if (row[other] == dense->farthest[other] && row[other] != TDF_KEY_NEVER)
+            find_farthest(dense, other);
+    }
+}
+
+uint16_t tdf_dense_enclosing_key(const tdf_dense *dense)
+{
+    uint16_t key = dense->kernels->least_from(dense->farthest, tdf_dense_blocks(dense), 0);
+    return key < TDF_KEY_MAX ? key : TDF_KEY_MAX;
+}
+
+uint16_t tdf_dense_typical_key(const tdf_dense *dense, uint32_t slot)
+{
+    const uint16_t *row = tdf_dense_row(dense, slot);
+    size_t count = dense->space->count;
+    size_t half = dense->kernels->count_in_range(row, count, 0, TDF_KEY_MAX) / 2;
+    unsigned key = 0;
+    for (unsigned step = 0x8000; step >= 2 * TDF_KEY_OCTAVE; step /= 2)
+        if (dense->kernels->count_in_range(row, count, 0, (uint16_t)(key + step - 1)) <= half)
+            key += step;
+    return (uint16_t)key;
+}

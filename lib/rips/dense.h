@@ -1,0 +1,56 @@
+/* A graph held as a square matrix of keys, two bytes for each ordered pair of slots. */
+#ifndef TDF_RIPS_DENSE_H
+#define TDF_RIPS_DENSE_H
+
+#include "rips/link.h"
+#include "rips/space.h"
+
+/* Slots are numbered in 16 bits, and one is always vacant. */
+#define TDF_DENSE_MAX_POINTS 65000
+
+typedef struct tdf_dense {
+    tdf_graph graph; /* first, so that its functions lead back here */
+    const tdf_space *space;
+    const tdf_kernels *kernels;
+    tdf_key_scale scale;
+    size_t stride;
+    uint16_t *keys;
+    uint16_t *farthest; /* the greatest key in each row; TDF_KEY_NEVER marks a vacant slot */
+    double *measures;   /* scratch for one row */
+    uint32_t *slots;    /* likewise */
+} tdf_dense;
+
+tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space);
+void tdf_dense_release(tdf_dense *dense, tdafeat_context *context);
+
+/* Takes all the points of the space, and fits the key scale to them. */
+tdafeat_status tdf_dense_fill(tdf_dense *dense, tdafeat_context *context, double threshold);
+
+/* Fills the row of a vacant slot from its point in the space, without adding it yet. */
+void tdf_dense_measure_slot(tdf_dense *dense, uint32_t slot);
+void tdf_dense_add(tdf_dense *dense, uint32_t slot);
+void tdf_dense_remove(tdf_dense *dense, uint32_t slot);
+
+/* From this key on some point is adjacent to all others. The complex is then a cone, so no later
+ * edge matters. */
+uint16_t tdf_dense_enclosing_key(const tdf_dense *dense);
+
+/* A key with about half of a row's edges on either side, to within two octaves. */
+uint16_t tdf_dense_typical_key(const tdf_dense *dense, uint32_t slot);
+
+static inline uint16_t *tdf_dense_row(const tdf_dense *dense, size_t slot)
+{
+    return dense->keys + slot * dense->stride;
+}
+
+static inline size_t tdf_dense_blocks(const tdf_dense *dense)
+{
+    return tdf_blocks(dense->space->count);
+}
+
+static inline bool tdf_dense_is_vacant(const tdf_dense *dense, size_t slot)
+{
+    return dense->farthest[slot] == TDF_KEY_NEVER;
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* Moves a cycle down the filtration along the matching, by adding boundaries to it. */
+#ifndef TDF_RIPS_FLOW_H
+#define TDF_RIPS_FLOW_H
+
+#include "rips/chain.h"
+#include "rips/matching.h"
+
+typedef struct tdf_flow {
+    tdf_matching *matching;
+    tdf_chain chain;
+    tdf_terms *levels; /* the terms of the edge in hand that hold the path to each level */
+    size_t n_levels;
+    uint32_t *vertices;
+} tdf_flow;
+
+/* For cycles of up to `max_dimension`, which is at least 1. */
+tdafeat_status tdf_flow_init(tdf_flow *flow, tdf_matching *matching, size_t prime,
+                             size_t max_dimension);
+void tdf_flow_release(tdf_flow *flow);
+
+/* Flows the chain, which must be a cycle, until its latest simplex is a critical cell, and gives
+ * that term. Gives NULL if the cycle vanishes, or falls below the measure `lowest`, before then. */
+tdafeat_status tdf_flow_to_critical(tdf_flow *flow, double lowest, const tdf_term **critical);
+
+#endif

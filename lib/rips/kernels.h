@@ -1,0 +1,112 @@
+/* The engine's inner loops, built once for each instruction set. Arrays of keys are padded to whole
+ * blocks, and a set has one 64-bit word for each block. */
+#ifndef TDF_RIPS_KERNELS_H
+#define TDF_RIPS_KERNELS_H
+
+#include <tdafeat/rips.h>
+
+#include "rips/edge.h"
+
+/* The slots that may belong to a link. Blocks with none are left out. */
+typedef struct tdf_link_blocks {
+    size_t count;
+    uint32_t *starts;  /* the first slot of each block */
+    uint64_t *members; /* the set itself */
+    uint64_t *ties;    /* where the last kernel met the edge's own key, which decides nothing */
+} tdf_link_blocks;
+
+/* Edges, one to a row, each with the point that vouches for it. */
+typedef struct tdf_edge_columns {
+    uint16_t *high;
+    uint16_t *low;
+    uint16_t *key;
+    uint16_t *hub;
+    uint16_t *expiry;
+} tdf_edge_columns;
+
+enum {
+    TDF_MAX_AXES = 8
+};
+
+/* Points as seen from one of them, along the axes in which a Manhattan or Chebyshev ball is a box.
+ */
+typedef struct tdf_box_view {
+    size_t n_axes;
+    float *offsets[TDF_MAX_AXES];
+    float *margins;
+} tdf_box_view;
+
+typedef struct tdf_kernels {
+    /* Measures from `point` to `count` points, whose coordinate c starts at columns[c * stride]. */
+    void (*measure)(tdafeat_metric metric, const double *point, const double *columns,
+                    size_t stride, size_t n_coordinates, size_t count, double *measures);
+    /* A step of Prim's algorithm: offers each point the edge from `source`, and returns the point
+     * whose best edge is the shortest. */
+    size_t (*relax)(const double *measures, uint64_t source, size_t count, double *best,
+                    uint64_t *best_source);
+    void (*make_keys)(tdf_key_scale scale, const double *measures, size_t count, uint16_t *keys);
+
+    /* Finds the slots whose keys in both rows are at most `key`; true if there are ties. */
+    bool (*find_link)(const uint16_t *row_a, const uint16_t *row_b, size_t n_blocks, uint16_t key,
+                      tdf_link_blocks *link);
+    /* Scores the link's slots by their distance from the edge's middle; returns the least's place.
+     */
+    size_t (*score_link)(const uint16_t *row_a, const uint16_t *row_b, uint16_t key,
+                         const tdf_link_blocks *link, uint16_t *scores);
+    /* Finds the members whose keys in `row` are at most `key`; true if there are ties. */
+    bool (*find_neighbours)(const uint16_t *row, uint16_t key, tdf_link_blocks *link,
+                            uint64_t *neighbours);
+    /* The first place with the least score in a set that is not empty. */
+    size_t (*least_in_set)(const uint16_t *scores, const uint64_t *set, size_t n_blocks);
+
+    size_t (*count_in_range)(const uint16_t *keys, size_t count, uint16_t low, uint16_t high);
+    /* Lists the places of the keys from `low` to `high`, and returns how many there are. */
+    size_t (*list_in_range)(const uint16_t *keys, size_t count, uint16_t low, uint16_t high,
+                            uint32_t *places);
+    /* TDF_KEY_NEVER if no key is `low` or more. */
+    uint16_t (*least_from)(const uint16_t *keys, size_t n_blocks, uint16_t low);
+    /* The greatest key other than TDF_KEY_NEVER, or 0. */
+    uint16_t (*greatest)(const uint16_t *keys, size_t n_blocks);
+    void (*raise)(uint16_t *keys, const uint16_t *floors, size_t n_blocks);
+
+    /* Lists the edges whose link the point with this `row` may be in, while not surely adjacent to
+     * the hub. */
+    size_t (*list_threatened)(const uint16_t *row, size_t n_blocks, tdf_edge_columns edges,
+                              size_t n_edges, uint32_t *places);
+
+    /* The three tests of certificates.c. Each raises cover[v] to `until` where the witness vouches
+     * for the edge from the point in view to v. */
+    void (*cover_by_angle)(const uint16_t *row, const uint16_t *witness_row, uint16_t witness_key,
+                           size_t count, int32_t until, int32_t *cover);
+    void (*cover_by_box)(const tdf_box_view *view, size_t witness, size_t count, int32_t until,
+                         int32_t *cover);
+    void (*cover_by_membership)(const uint16_t *row, const uint16_t *witness_row,
+                                uint16_t witness_key, size_t count, int32_t until, int32_t *cover);
+} tdf_kernels;
+
+extern const tdf_kernels tdf_kernels_plain;
+extern const tdf_kernels tdf_kernels_avx2;
+extern const tdf_kernels tdf_kernels_avx512;
+
+static inline const tdf_kernels *tdf_kernels_for(tdafeat_cpu cpu)
+{
+#if defined(__x86_64__)
+    if (cpu != TDAFEAT_CPU_PLAIN)
+        return cpu == TDAFEAT_CPU_AVX512 ? &tdf_kernels_avx512 : &tdf_kernels_avx2;
+#endif
+    (void)cpu;
+    return &tdf_kernels_plain;
+}
+
+/* Adds one coordinate to a measure. Every path sums in coordinate order, so all round alike. */
+static inline double tdf_add_to_measure(tdafeat_metric metric, double measure, double difference)
+{
+    double size = __builtin_fabs(difference);
+    if (metric == TDAFEAT_METRIC_EUCLIDEAN)
+        return measure + difference * difference;
+    if (metric == TDAFEAT_METRIC_MANHATTAN)
+        return measure + size;
+    return size > measure ? size : measure;
+}
+
+#endif

@@ -1,0 +1,220 @@
+/* Sixty-four 16-bit keys as one value, for kernels.c. The plain C version says what each operation
+ * means; the other two are the same operations in AVX2 and AVX-512. Bit i of a mask is lane i. */
+#ifndef TDF_RIPS_LANES_H
+#define TDF_RIPS_LANES_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512BW__)
+#include <immintrin.h>
+typedef __m512i part;
+#define PART(operation) _mm512_##operation
+#elif defined(__AVX2__)
+#include <immintrin.h>
+typedef __m256i part;
+#define PART(operation) _mm256_##operation
+#else
+typedef uint16_t part;
+#endif
+
+enum {
+    N_PARTS = 128 / sizeof(part),
+    PART_LANES = 64 / N_PARTS
+};
+
+typedef struct lanes {
+    part parts[N_PARTS];
+} lanes;
+
+#ifdef PART
+#define CHOOSE(vector, plain) PART(vector)
+#else
+#define CHOOSE(vector, plain) (uint16_t)(plain)
+#endif
+
+#define DEFINE_LANEWISE(name, vector, plain)                                                       \
+    static inline lanes name(lanes left, lanes right)                                              \
+    {                                                                                              \
+        for (int i = 0; i < N_PARTS; i++) {                                                        \
+            part a = left.parts[i], b = right.parts[i];                                            \
+            left.parts[i] = CHOOSE(vector(a, b), plain);                                           \
+        }                                                                                          \
+        return left;                                                                               \
+    }
+
+DEFINE_LANEWISE(lanes_max, max_epu16, a > b ? a : b)
+DEFINE_LANEWISE(lanes_min, min_epu16, a < b ? a : b)
+DEFINE_LANEWISE(lanes_add, add_epi16, a + b)
+DEFINE_LANEWISE(lanes_subtract, sub_epi16, a - b)
+DEFINE_LANEWISE(lanes_excess, subs_epu16, a > b ? a - b : 0)
+DEFINE_LANEWISE(lanes_product_low, mullo_epi16, ((uint32_t)a * b))
+DEFINE_LANEWISE(lanes_product_high, mulhi_epu16, ((uint32_t)a * b) >> 16)
+
+static inline lanes lanes_load(const uint16_t *keys)
+{
+    lanes result;
+    for (int i = 0; i < N_PARTS; i++)
+        memcpy(&result.parts[i], keys + (size_t)i * PART_LANES, sizeof(part));
+    return result;
+}
+
+static inline void lanes_store(uint16_t *keys, lanes value)
+{
+    for (int i = 0; i < N_PARTS; i++)
+        memcpy(keys + (size_t)i * PART_LANES, &value.parts[i], sizeof(part));
+}
+
+static inline lanes lanes_of(uint16_t key)
+{
+    lanes result;
+    for (int i = 0; i < N_PARTS; i++)
+        result.parts[i] = CHOOSE(set1_epi16((short)key), key);
+    return result;
+}
+
+#if defined(__AVX512BW__)
+
+static inline uint64_t join_masks(__mmask32 low, __mmask32 high)
+{
+    return _cvtmask64_u64(_mm512_kunpackd(high, low));
+}
+
+static inline uint64_t lanes_equal(lanes a, lanes b)
+{
+    return join_masks(_mm512_cmpeq_epu16_mask(a.parts[0], b.parts[0]),
+                      _mm512_cmpeq_epu16_mask(a.parts[1], b.parts[1]));
+}
+
+static inline uint64_t lanes_at_most(lanes a, lanes b)
+{
+    return join_masks(_mm512_cmple_epu16_mask(a.parts[0], b.parts[0]),
+                      _mm512_cmple_epu16_mask(a.parts[1], b.parts[1]));
+}
+
+static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
+{
+    for (int i = 0; i < N_PARTS; i++)
+        a.parts[i] = _mm512_mask_min_epu16(a.parts[i], (__mmask32)(mask >> (32 * i)), a.parts[i],
+                                           b.parts[i]);
+    return a;
+}
+
+static inline __m256i fold_min(lanes a)
+{
+    __m512i half = _mm512_min_epu16(a.parts[0], a.parts[1]);
+    return _mm256_min_epu16(_mm512_castsi512_si256(half), _mm512_extracti64x4_epi64(half, 1));
+}
+
+/* Permuting each block of the table in turn is faster than gathering, for tables of this size. */
+static inline lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
+{
+    lanes result = index;
+    for (size_t block = 0; block < n_blocks; block++) {
+        lanes entries = lanes_load(table + 64 * block);
+        __m512i first = _mm512_set1_epi16((short)(64 * block));
+        for (int i = 0; i < N_PARTS; i++)
+            result.parts[i] = _mm512_mask_mov_epi16(
+                result.parts[i], _mm512_cmpge_epu16_mask(index.parts[i], first),
+                _mm512_permutex2var_epi16(entries.parts[0], index.parts[i], entries.parts[1]));
+    }
+    return result;
+}
+
+#elif defined(__AVX2__)
+
+static inline uint64_t lanes_equal(lanes a, lanes b)
+{
+    uint64_t mask = 0;
+    for (int i = 0; i < N_PARTS; i += 2) {
+        __m256i bytes = _mm256_packs_epi16(_mm256_cmpeq_epi16(a.parts[i], b.parts[i]),
+                                           _mm256_cmpeq_epi16(a.parts[i + 1], b.parts[i + 1]));
+        mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xd8))
+                << (16 * i);
+    }
+    return mask;
+}
+
+static inline uint64_t lanes_at_most(lanes a, lanes b)
+{
+    return lanes_equal(lanes_max(a, b), b);
+}
+
+static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
+{
+    __m256i bit = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192,
+                                    16384, INT16_MIN);
+    for (int i = 0; i < N_PARTS; i++) {
+        __m256i chosen = _mm256_and_si256(_mm256_set1_epi16((short)(mask >> (16 * i))), bit);
+        b.parts[i] =
+            _mm256_or_si256(b.parts[i], _mm256_cmpeq_epi16(chosen, _mm256_setzero_si256()));
+    }
+    return lanes_min(a, b);
+}
+
+static inline __m256i fold_min(lanes a)
+{
+    return _mm256_min_epu16(_mm256_min_epu16(a.parts[0], a.parts[1]),
+                            _mm256_min_epu16(a.parts[2], a.parts[3]));
+}
+
+#else
+
+static inline uint64_t lanes_equal(lanes a, lanes b)
+{
+    uint8_t equal[64];
+    for (int i = 0; i < 64; i++)
+        equal[i] = a.parts[i] == b.parts[i] ? (uint8_t)(1 << (i % 8)) : 0;
+    uint64_t mask = 0;
+    for (size_t i = 0; i < 64; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, equal + i, sizeof bytes);
+        mask |= (bytes * 0x0101010101010101U) >> 56 << i; /* the sum of the eight bytes */
+    }
+    return mask;
+}
+
+static inline uint64_t lanes_at_most(lanes a, lanes b)
+{
+    return lanes_equal(lanes_max(a, b), b);
+}
+
+static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
+{
+    for (; mask; mask &= mask - 1) {
+        int i = __builtin_ctzll(mask);
+        a.parts[i] = b.parts[i] < a.parts[i] ? b.parts[i] : a.parts[i];
+    }
+    return a;
+}
+
+#endif
+
+static inline uint16_t lanes_least(lanes a)
+{
+#ifdef PART
+    __m256i folded = fold_min(a);
+    return (uint16_t)_mm_cvtsi128_si32(_mm_minpos_epu16(
+        _mm_min_epu16(_mm256_castsi256_si128(folded), _mm256_extracti128_si256(folded, 1))));
+#else
+    uint16_t least = UINT16_MAX;
+    for (int i = 0; i < 64; i++)
+        least = a.parts[i] < least ? a.parts[i] : least;
+    return least;
+#endif
+}
+
+#if !defined(__AVX512BW__)
+static inline lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
+{
+    (void)n_blocks;
+    uint16_t keys[64];
+    lanes_store(keys, index);
+    for (int i = 0; i < 64; i++)
+        keys[i] = table[keys[i]];
+    return lanes_load(keys);
+}
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+#include "rips/matching.h"
+
+#include "core/sort.h"
+
+tdafeat_status tdf_matching_init(tdf_matching *matching, tdafeat_context *context,
+                                 const tdf_graph *graph, size_t max_size)
+{
+    size_t n_blocks = graph->link_blocks, n_levels = max_size + 1;
+    size_t level_words = (2 + TDF_BLOCK) * n_blocks;
+    *matching = (tdf_matching){
+        .context = context,
+        .levels = tdf_allocate(context, n_levels, sizeof(tdf_level)),
+        .path = tdf_allocate(context, n_levels, sizeof(uint32_t)),
+        .words = tdf_allocate(context, n_levels * level_words, sizeof(uint64_t)),
+        .scratch = tdf_allocate(context, 2 * n_blocks, sizeof(uint64_t)),
+    };
+    if (!matching->levels || !matching->path || !matching->words || !matching->scratch)
+        return TDAFEAT_ERR_MEMORY;
+    TDF_TRY(tdf_link_init(&matching->link, context, graph));
+    for (size_t depth = 0; depth < n_levels; depth++) {
+        uint64_t *words = matching->words + depth * level_words;
+        matching->levels[depth] = (tdf_level){
+            .members = words, .placed = words + n_blocks, .outsiders = words + 2 * n_blocks};
+    }
+    matching->levels[0].members = matching->link.blocks.members;
+    return TDAFEAT_OK;
+}
+
+void tdf_matching_release(tdf_matching *matching)
+{
+    if (!matching->context)
+        return;
+    tdf_link_release(&matching->link, matching->context);
+    tdf_release(matching->context, matching->levels);
+    tdf_release(matching->context, matching->path);
+    tdf_release(matching->context, matching->words);
+    tdf_release(matching->context, matching->scratch);
+}
+
+bool tdf_matching_place_star(tdf_matching *matching, size_t depth)
+{
+    tdf_level *level = &matching->levels[depth];
+    const uint64_t *neighbours = tdf_link_neighbours(&matching->link, level->centre);
+    size_t centre_block = level->centre / TDF_BLOCK;
+    uint64_t outside = 0, centre_bit = (uint64_t)1 << level->centre % TDF_BLOCK;
+    for (size_t i = 0, n_blocks = matching->link.blocks.count; i < n_blocks; i++) {
+        uint64_t star = level->members[i] & (neighbours[i] | (i == centre_block ? centre_bit : 0));
+        level->placed[i] = star;
+        outside |= level->members[i] ^ star;
+    }
+    level->n_outsiders = 0;
+    return outside != 0;
+}
+
+static inline bool is_less(const uint64_t *a, const uint64_t *b)
+{
+    return *a < *b;
+}
+
+TDF_DEFINE_SORT(sort_by_score, uint64_t, is_less)
+
+/* Central outsiders go first, which keeps the placed part round. One without a placed neighbour
+ * waits while any other has one, so each that is placed alone really starts a new component. */
+void tdf_matching_order_outsiders(tdf_matching *matching, size_t depth)
+{
+    tdf_link *link = &matching->link;
+    tdf_level *level = &matching->levels[depth];
+    uint64_t *order = level->outsiders, *placed = matching->scratch;
+    size_t n_blocks = link->blocks.count, count = 0;
+    for (size_t i = 0; i < n_blocks; i++) {
+        placed[i] = level->placed[i];
+        for (uint64_t word = level->members[i] ^ placed[i]; word; word &= word - 1) {
+            size_t place = tdf_first_place(i, word);
+            order[count++] = (uint64_t)link->scores[place] << 32 | place;
+        }
+    }
+    sort_by_score(order, count);
+    level->n_outsiders = count;
+
+    for (size_t n_placed = 0; n_placed + 1 < count;) {
+        size_t n_placed_before = n_placed;
+        for (size_t i = n_placed; i < count; i++) {
+            uint64_t outsider = order[i];
+            if (!tdf_sets_meet(tdf_link_neighbours(link, (uint32_t)outsider), placed, n_blocks))
+                continue;
+            for (size_t waiting = i; waiting > n_placed; waiting--)
+                order[waiting] = order[waiting - 1];
+            order[n_placed++] = outsider;
+            tdf_set_add(placed, (uint32_t)outsider);
+        }
+        if (n_placed == n_placed_before)
+            tdf_set_add(placed, (uint32_t)order[n_placed++]);
+    }
+}
+
+bool tdf_matching_descend(tdf_matching *matching, size_t depth, size_t outsider)
+{
+    tdf_link *link = &matching->link;
+    const uint64_t *neighbours = tdf_link_neighbours(link, outsider);
+    const uint64_t *placed = matching->levels[depth].placed;
+    tdf_level *next = &matching->levels[depth + 1];
+    uint64_t any = 0;
+    for (size_t i = 0, n_blocks = link->blocks.count; i < n_blocks; i++)
+        any |= next->members[i] = neighbours[i] & placed[i];
+    matching->path[depth] = tdf_link_vertex(link, outsider);
+    if (any)
+        next->centre = tdf_link_centre_of(link, next->members);
+    return any != 0;
+}

@@ -1,0 +1,69 @@
+/* A discrete Morse matching on the simplices that enter with one edge.
+ *
+ * The star of the link's centre is a cone: its simplices pair off by adding or dropping the centre.
+ * The other members, the outsiders, are placed one at a time. Placing f adds f joined to the
+ * cliques of its placed neighbours, and those are matched in the same way, one level down. A level
+ * with no members leaves one simplex unmatched: the edge and the outsiders that led there. Only
+ * these critical cells can start or end a bar.
+ *
+ * The matching is a function of the link alone, so it is never stored. */
+#ifndef TDF_RIPS_MATCHING_H
+#define TDF_RIPS_MATCHING_H
+
+#include "rips/link.h"
+
+typedef struct tdf_level {
+    uint64_t *members;
+    uint64_t *placed;
+    uint64_t *outsiders; /* in the order of placing; the low half of each is the place */
+    size_t n_outsiders;
+    size_t centre;
+} tdf_level;
+
+typedef struct tdf_matching {
+    tdafeat_context *context;
+    tdf_link link;
+    tdf_level *levels;
+    uint32_t *path; /* the outsider that led from each level to the next */
+    uint64_t *words;
+    uint64_t *scratch;
+    size_t work; /* since the host was last asked whether to stop */
+} tdf_matching;
+
+/* For cells with up to `max_size` link vertices. */
+tdafeat_status tdf_matching_init(tdf_matching *matching, tdafeat_context *context,
+                                 const tdf_graph *graph, size_t max_size);
+void tdf_matching_release(tdf_matching *matching);
+
+/* Starts on an edge, with its link as level 0; false if that is empty. */
+static inline bool tdf_matching_start(tdf_matching *matching, tdf_edge edge)
+{
+    tdf_link_load(&matching->link, edge);
+    matching->levels[0].centre = matching->link.centre;
+    return matching->link.blocks.count > 0;
+}
+
+/* Sets a level's `placed` to the star of its centre; false if that leaves no outsider. */
+bool tdf_matching_place_star(tdf_matching *matching, size_t depth);
+
+/* Follows tdf_matching_place_star() by ordering the outsiders. */
+void tdf_matching_order_outsiders(tdf_matching *matching, size_t depth);
+
+/* Makes the next level from the neighbours of an outsider in `placed`; false if it has none. */
+bool tdf_matching_descend(tdf_matching *matching, size_t depth, size_t outsider);
+
+static inline bool tdf_sets_meet(const uint64_t *a, const uint64_t *b, size_t n_blocks)
+{
+    for (size_t i = 0; i < n_blocks; i++)
+        if (a[i] & b[i])
+            return true;
+    return false;
+}
+
+/* Counts a unit of work, and now and then asks the host whether to stop. */
+static inline tdafeat_status tdf_matching_tick(tdf_matching *matching)
+{
+    return ++matching->work % 1024 == 0 ? tdf_poll(matching->context) : TDAFEAT_OK;
+}
+
+#endif

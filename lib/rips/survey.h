@@ -1,0 +1,94 @@
+/* What is known about every edge of a dense graph, and for how long.
+ *
+ * For homology up to dimension k, an edge is known *shallowly* when its cells up to dimension k are
+ * found, and *deeply* when those of dimension k + 1 are too. The latter matter only at lengths
+ * where a class of dimension k is alive, so the sweep asks for them there.
+ *
+ * An edge that is deeply known for as long as it will exist is in no ledger. Most are. */
+#ifndef TDF_RIPS_SURVEY_H
+#define TDF_RIPS_SURVEY_H
+
+#include "rips/certificates.h"
+#include "rips/classify.h"
+#include "rips/ledger.h"
+#include "rips/reducer.h"
+
+typedef enum tdf_standing {
+    /* No newcomer can change these. */
+    TDF_UNSEEN,    /* beyond the enclosing radius when last met */
+    TDF_CERTIFIED, /* deep: a certificate */
+    TDF_INHABITED, /* shallow for H1: the link is not empty */
+    /* No cells while newcomers pass the guards. The detail is their list, unless the hub is all. */
+    TDF_GUARDED_SHALLOW,
+    TDF_GUARDED_DEEP,
+    /* The detail is the first cell. Any change to the link voids these. */
+    TDF_CRITICAL_SHALLOW,
+    TDF_CRITICAL_DEEP,
+    TDF_N_STANDINGS
+} tdf_standing;
+
+enum {
+    TDF_KEYS_PER_BAND = 64
+};
+
+typedef struct tdf_slot_pair {
+    uint16_t high;
+    uint16_t low;
+} tdf_slot_pair;
+
+typedef struct tdf_survey {
+    tdafeat_context *context;
+    size_t max_homology;
+    tdf_dense dense;
+    tdf_certifier certifier;
+    tdf_matching matching;
+    tdf_verdict verdict;
+    tdf_reducer reducer;
+
+    tdf_ledger ledgers[TDF_N_STANDINGS];
+    tdf_pool guards;
+    TDF_ARRAY(uint32_t) rows; /* scratch for the results of a scan */
+    uint16_t reach;           /* the enclosing key */
+
+    /* Work that tdf_survey_settle() has yet to do. */
+    TDF_ARRAY(tdf_slot_pair) doubtful;
+    bool *is_new;
+    TDF_ARRAY(uint32_t) new_slots;
+
+    /* The last sweep in which deep knowledge was wanted in each band of keys. It probably will be
+     * again, and finding it at once saves a second look. */
+    uint8_t wanted_in[(TDF_KEY_NEVER + 1) / TDF_KEYS_PER_BAND];
+    uint8_t sweep;
+
+    tdf_entries previous;       /* the cells of the last sweep, in order */
+    TDF_ARRAY(uint64_t) agenda; /* see sweep.c */
+} tdf_survey;
+
+/* `leaves` is NULL for a single diagram, or else holds when each slot's point leaves. */
+tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, const tdf_space *space,
+                               const tdf_rips_options *options, const tdf_time *leaves);
+void tdf_survey_release(tdf_survey *survey);
+
+/* Forgets everything, and surveys all the points of the space. */
+tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold);
+
+/* Puts in doubt what expires now. */
+tdafeat_status tdf_survey_expire(tdf_survey *survey);
+
+/* Puts in doubt what the point just added to the graph at `slot` may have changed. */
+tdafeat_status tdf_survey_admit(tdf_survey *survey, uint32_t slot);
+
+/* Notes that nothing is known about the edges at a slot. */
+tdafeat_status tdf_survey_mark_new(tdf_survey *survey, uint32_t slot);
+
+/* Makes every edge within the enclosing radius at least shallowly known. */
+tdafeat_status tdf_survey_settle(tdf_survey *survey);
+
+/* Makes the edge in a row of a shallow ledger deeply known. No row of such a ledger moves. */
+tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t row);
+
+/* Lists in survey->rows the rows of a ledger whose `column` is from `low` to `high`. */
+tdafeat_status tdf_survey_find_rows(tdf_survey *survey, const tdf_ledger *ledger,
+                                    const uint16_t *column, uint16_t low, uint16_t high);
+
+#endif
