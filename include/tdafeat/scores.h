@@ -66,6 +66,15 @@ TDAFEAT_API tdafeat_status tdafeat_scorer_score(tdafeat_scorer *scorer, const do
 TDAFEAT_API tdafeat_status tdafeat_periodogram(tdafeat_context *context, const double *series,
                                                size_t length, double *power);
 
+/** Projects `n_points` rows of `n_coordinates`, less their mean, on their leading principal axes.
+ *  An axis points the way of its largest entry. Cubic in the number of coordinates.
+ *  @param[out] projected  `n_points` rows of `n_axes`, which is from 1 to `n_coordinates`.
+ *  @param[out] shares     Of the total variance, for each axis; 0 if there is none. @since 0.1 */
+TDAFEAT_API tdafeat_status tdafeat_principal_components(tdafeat_context *context,
+                                                        const double *points, size_t n_points,
+                                                        size_t n_coordinates, size_t n_axes,
+                                                        double *projected, double *shares);
+
 /** Rescales to (value - least) / (greatest - least + 1e-12). `rescaled` may be `values`.
  *  @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_min_max(tdafeat_context *context, const double *values,

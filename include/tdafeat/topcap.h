@@ -104,6 +104,9 @@ TDAFEAT_API tdafeat_status tdafeat_topcap_set_min_points(tdafeat_topcap *topcap,
 /** The number of coordinates of a point. @since 0.1 */
 TDAFEAT_API size_t tdafeat_topcap_dimension(const tdafeat_topcap *topcap);
 
+/** The samples from one point to the next. @since 0.1 */
+TDAFEAT_API size_t tdafeat_topcap_skip(const tdafeat_topcap *topcap);
+
 /** Step 1: finds the span from the first loud sample to the last. Both outputs are 0 if there is
  *  none. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_trim(const tdafeat_topcap *topcap, const double *samples,
@@ -141,6 +144,10 @@ TDAFEAT_API tdafeat_status tdafeat_topcap_longest_bar(tdafeat_topcap *topcap, co
                                                       size_t n_points, size_t n_coordinates,
                                                       double *features);
 
+/** The whole diagram behind the last tdafeat_topcap_longest_bar(). It belongs to the handle, and
+ *  holds until the handle's next call. @since 0.1 */
+TDAFEAT_API const tdafeat_diagram *tdafeat_topcap_diagram(const tdafeat_topcap *topcap);
+
 /** Runs every step on one phone. A rejection is a verdict, not a failure.
  *  @param[out] features  The birth and the lifetime; two NaN for a rejected phone. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_features(tdafeat_topcap *topcap, const double *samples,
@@ -162,6 +169,23 @@ TDAFEAT_API tdafeat_status tdafeat_topcap_batch(tdafeat_topcap *topcap, const do
  *  @since 0.1 */
 TDAFEAT_API size_t tdafeat_topcap_detail(const tdafeat_topcap *topcap, size_t phone,
                                          tdafeat_topcap_quantity quantity);
+
+/** The ways in which a synthetic cosine drifts with a factor F. @since 0.1 */
+typedef enum tdafeat_topcap_variation {
+    TDAFEAT_TOPCAP_VARY_FREQUENCY = 0,   /**< cos(F t) */
+    TDAFEAT_TOPCAP_VARY_AMPLITUDE = 1,   /**< F cos t */
+    TDAFEAT_TOPCAP_VARY_AVERAGE_LINE = 2 /**< F + cos t */
+} tdafeat_topcap_variation;
+
+/** The number of samples of a synthetic series. It never changes. @since 0.1 */
+#define TDAFEAT_TOPCAP_VARIATION_LENGTH 2200
+
+/** Writes one of the paper's synthetic series, at t = 0, 0.01, 0.02 and so on, with F running
+ *  evenly from `first_factor` to 1. The paper starts it at 0.25, 0.5, 0.75 and 1.
+ *  @param[out] series  TDAFEAT_TOPCAP_VARIATION_LENGTH samples. @since 0.1 */
+TDAFEAT_API tdafeat_status tdafeat_topcap_vary(const tdafeat_topcap *topcap,
+                                               tdafeat_topcap_variation variation,
+                                               double first_factor, double *series);
 
 /** A logistic model on standardised birth and lifetime, with the settings that its features were
  *  made with. tdafeat_classifier_fit() fits one. @since 0.1 */

@@ -8,3 +8,4 @@ baselines_sources += files(
   'spectrum.c',
   'spline.c',
 )
+baselines_sources += files('classifier.c', 'logistic.c', 'projection.c', 'roc.c', 'validation.c')

@@ -18,6 +18,7 @@ class Settings(TypedDict, total=False):
     trimming: Literal["signed", "absolute", "none"]
     trim_threshold: float  #: 0.03
     min_samples: int  #: 501
+    max_samples: int  #: 24000
     peak: Literal["highest", "first"]
     dimension: int  #: 100
     cycles: float  #: 6
