@@ -5,7 +5,9 @@
 #include "commands/commands.h"
 #include "paper/companion.h"
 
-static const Command commands[] = {};
+static const Command commands[] = {
+    {"inspect", command_inspect, "Say how a file is read"},
+};
 
 static const CommandTable table = {
     .program = "tdafeat",

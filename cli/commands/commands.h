@@ -4,4 +4,6 @@
 
 #include <glib.h>
 
+gboolean command_inspect(int argc, char **argv, GError **error);
+
 #endif

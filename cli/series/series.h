@@ -6,6 +6,17 @@
 #include "series/times.h"
 
 enum {
+    SERIES_MAX_LINE = 1 << 20, /* bytes */
+    SERIES_MAX_COLUMNS = 16384
+};
+
+enum {
+    HEADER_AUTO,
+    HEADER_YES,
+    HEADER_NO
+};
+
+enum {
     GAPS_DEFAULT, /* keep, unless `fill_round_the_clock` */
     GAPS_KEEP,
     GAPS_FILL
@@ -63,17 +74,23 @@ typedef struct {
     gboolean prices; /* every channel is a price of a price file */
     Series *series;  /* one, or one for each value of --by, in order of first appearance */
     size_t count;
+    size_t lines_above, lines_between, lines_below; /* that hold no data */
     GString *layout; /* "label: text" lines on how the file was read, for inspect */
 } SeriesFile;
 
 /* "-" is standard input. */
 SeriesFile *series_file_read(const char *path, const SeriesOptions *options, GError **error);
+/* A file with its names and no series yet, for a reader to fill. */
+SeriesFile *series_file_new(const char *path);
 void series_file_free(SeriesFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeriesFile, series_file_free)
 
 /* One line on standard error that says what was read and then `preparation` (which may be NULL),
  * and one that counts what was irregular, if anything was. */
 void series_file_note(const SeriesFile *file, const char *preparation);
+
+/* What was irregular in the file, and what was done about it; "" if nothing was. */
+char *series_file_irregularities(const SeriesFile *file);
 
 /* "FILE: line 12"; "FILE: index 11" for a sample that has no line; "FILE" for SIZE_MAX. */
 char *series_locate(const SeriesFile *file, const Series *series, size_t index);

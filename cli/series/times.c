@@ -2,6 +2,8 @@
 
 #include "text/numbers.h"
 
+#include <math.h>
+
 /* Negating the bits of a negative double puts all doubles in the order of integers. */
 gint64 time_from_number(double number)
 {
@@ -80,4 +82,19 @@ void csv_time(Output *output, TimeStyle style, gint64 time)
     char *out = time_format(output_reserve(output, TIME_TEXT_SIZE), style, time);
     *out++ = ',';
     output_advance(output, out);
+}
+
+char *time_span_text(TimeKind kind, double span)
+{
+    static const struct {
+        double seconds;
+        const char *name;
+    } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}};
+    if (kind == TIME_NUMBER)
+        return g_strdup_printf("%g", span);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (fmod(span, units[i].seconds) == 0 || span >= 10 * units[i].seconds)
+            return g_strdup_printf("%g %s", round(10 * span / units[i].seconds) / 10,
+                                   units[i].name);
+    return g_strdup_printf("%g s", span);
 }

@@ -40,6 +40,9 @@ int time_decimals(gint64 time);
 /* Writes ISO 8601, or the number, and a NUL. Returns the place of the NUL. */
 char *time_format(char text[TIME_TEXT_SIZE], TimeStyle style, gint64 time);
 
+/* A length of time in seconds, as "34 h". */
+char *time_span_text(TimeKind kind, double span);
+
 /* A cell of CSV. */
 void csv_time(Output *output, TimeStyle style, gint64 time);
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <uchardet.h>
 #include <unistd.h>
 
@@ -13,6 +14,10 @@ enum {
     /* The most bytes of UTF-8 that one byte of any encoding becomes. */
     EXPANSION = 4
 };
+
+typedef struct {
+    size_t offset, lines_before;
+} Place;
 
 struct TextFile {
     char *name;
@@ -29,6 +34,8 @@ struct TextFile {
     size_t taken, length, capacity;
     size_t open_line_length; /* of the last line, whose end has not come */
     size_t line_number;
+    Place last_line, held;
+    gboolean holding;
 };
 
 TextFile *text_file_open(const char *path, size_t line_limit, GError **error)
@@ -173,10 +180,13 @@ static gboolean check_line_length(TextFile *file, Span added, GError **error)
 
 static gboolean make_room(TextFile *file, GError **error)
 {
-    if (file->taken > 0) {
-        file->length -= file->taken;
-        memmove(file->text, file->text + file->taken, file->length);
-        file->taken = 0;
+    size_t spent = file->holding ? file->held.offset : file->last_line.offset;
+    if (spent > 0) {
+        file->length -= spent;
+        memmove(file->text, file->text + spent, file->length);
+        file->taken -= spent;
+        file->last_line.offset -= spent;
+        file->held.offset = 0;
     }
     size_t needed = file->length + EXPANSION * (size_t)BLOCK + 1;
     if (needed <= file->capacity)
@@ -210,7 +220,7 @@ static gboolean read_block(TextFile *file, GError **error)
     return check_line_length(file, (Span){start, end}, error);
 }
 
-gboolean text_file_next_line(TextFile *file, Span *line, GError **error)
+static gboolean take_line(TextFile *file, Span *line, GError **error)
 {
     while (!file->ended && file->length - file->taken <= file->open_line_length)
         if (!read_block(file, error))
@@ -220,6 +230,39 @@ gboolean text_file_next_line(TextFile *file, Span *line, GError **error)
     file->taken = (size_t)(lines.rest.start - file->text);
     file->line_number = lines.number;
     return found;
+}
+
+gboolean text_file_next_line(TextFile *file, Span *line, GError **error)
+{
+    file->last_line = (Place){file->taken, file->line_number};
+    return take_line(file, line, error);
+}
+
+gboolean text_file_extend_line(TextFile *file, Span *line, GError **error)
+{
+    gboolean found = take_line(file, line, error);
+    line->start = file->text + file->last_line.offset;
+    return found;
+}
+
+void text_file_hold(TextFile *file)
+{
+    file->held = file->last_line;
+    file->holding = TRUE;
+}
+
+void text_file_rewind(TextFile *file)
+{
+    file->last_line = file->held;
+    file->taken = file->held.offset;
+    file->line_number = file->held.lines_before;
+    file->holding = FALSE;
+}
+
+gboolean text_file_is_live(const TextFile *file)
+{
+    struct stat status;
+    return fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode);
 }
 
 gboolean text_file_read_all(TextFile *file, Span *text, GError **error)

@@ -23,6 +23,16 @@ gboolean text_file_next_line(TextFile *file, Span *line, GError **error);
 /* The number of that line, from 1. */
 size_t text_file_line_number(const TextFile *file);
 
+/* Adds the next line to the last one, with the newline between them. FALSE as for the next line. */
+gboolean text_file_extend_line(TextFile *file, Span *line, GError **error);
+
+/* Looking ahead: after a hold, a rewind makes the last line before the hold the next one again. */
+void text_file_hold(TextFile *file);
+void text_file_rewind(TextFile *file);
+
+/* Whether reading may have to wait, as on a pipe. */
+gboolean text_file_is_live(const TextFile *file);
+
 /* Reads all that is left. The text belongs to the file, its lines end in "\n", and a NUL follows
  * it. */
 gboolean text_file_read_all(TextFile *file, Span *text, GError **error);

@@ -1,0 +1,62 @@
+#include "series/feed.h"
+
+#include "app/error.h"
+#include "series/reader.h"
+
+struct SeriesFeed {
+    char *path;
+    SeriesOptions options;
+    Reader *reader; /* opened when the first sample is wanted, as that waits for a line */
+    SeriesFile *file;
+    GString *key;
+};
+
+SeriesFeed *series_feed_open(const char *path, const SeriesOptions *options, GError **error)
+{
+    if (options->gaps == GAPS_FILL) {
+        fail_usage(error, "--gaps fill needs the whole series, to know its step");
+        return NULL;
+    }
+    SeriesFeed *feed = g_new(SeriesFeed, 1);
+    *feed = (SeriesFeed){g_strdup(path), *options, NULL, series_file_new(path), g_string_new(NULL)};
+    return feed;
+}
+
+void series_feed_free(SeriesFeed *feed)
+{
+    g_clear_pointer(&feed->reader, reader_free);
+    series_file_free(feed->file);
+    g_string_free(feed->key, TRUE);
+    g_free(feed->path);
+    g_free(feed);
+}
+
+const SeriesFile *series_feed_file(const SeriesFeed *feed)
+{
+    return feed->file;
+}
+
+FeedResult series_feed_next(SeriesFeed *feed, FeedSample *sample, GError **error)
+{
+    if (!feed->reader && !(feed->reader = reader_open(feed->path, &feed->options, TRUE, error)))
+        return FEED_FAILED;
+    Reader *reader = feed->reader;
+    FeedResult result = reader_next(reader, error);
+    if (result != FEED_SAMPLE)
+        return result;
+    if (!labels_check(&reader->labels, &reader->table, FALSE, error))
+        return FEED_FAILED;
+
+    SeriesFile *file = feed->file;
+    if (file->count == 0) {
+        reader_describe(reader, file);
+        file->series = g_new(Series, 1);
+        file->series[file->count++] =
+            (Series){.channels = reader->columns.channels, .time_style = reader->time_style};
+    }
+    Span key = reader_key(reader);
+    g_string_append_len(g_string_truncate(feed->key, 0), key.start, (gssize)span_length(key));
+    *sample = (FeedSample){file->by_name ? feed->key->str : NULL, reader->values,
+                           reader->time_style, reader->time, reader->table.line};
+    return FEED_SAMPLE;
+}

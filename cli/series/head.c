@@ -1,0 +1,311 @@
+#include "series/head.h"
+
+#include "series/amount.h"
+#include "series/header.h"
+#include "series/stamp.h"
+#include "text/cells.h"
+
+#include <math.h>
+
+enum {
+    SEPARATOR_SAMPLE = 24 /* lines */
+};
+
+static HeadLine *line_at(const Head *head, size_t index)
+{
+    return &g_array_index(head->lines, HeadLine, index);
+}
+
+static void forget_cells(HeadLine *line)
+{
+    for (size_t i = 0; i < line->width; i++)
+        g_free(line->cells[i].text);
+    g_clear_pointer(&line->cells, g_free);
+    line->width = 0;
+}
+
+static void line_clear(void *line)
+{
+    forget_cells(line);
+    g_free(((HeadLine *)line)->text);
+}
+
+static void forget_columns(Head *head)
+{
+    for (size_t i = 0; i < head->width; i++)
+        g_free(head->columns[i].name);
+    g_clear_pointer(&head->columns, g_free);
+    head->width = 0;
+    g_ptr_array_set_size(head->rows, 0);
+}
+
+void head_init(Head *head)
+{
+    *head = (Head){.lines = g_array_new(FALSE, FALSE, sizeof(HeadLine)), .rows = g_ptr_array_new()};
+    g_array_set_clear_func(head->lines, line_clear);
+}
+
+void head_clear(Head *head)
+{
+    forget_columns(head);
+    g_ptr_array_unref(head->rows);
+    g_array_unref(head->lines);
+}
+
+void head_add_line(Head *head, Span text, size_t number, gboolean comment)
+{
+    if (comment) /* it may be the header */
+        text.start = (const char *)memchr(text.start, '#', span_length(text)) + 1;
+    HeadLine line = {.text = span_dup(text), .number = number, .comment = comment};
+    g_array_append_val(head->lines, line);
+}
+
+static CellKind classify(Span cell, double *number)
+{
+    Stamp stamp;
+    gboolean missing = amount_is_missing(cell);
+    if (!missing && amount_readings(cell, number))
+        return CELL_NUMBER;
+    *number = NAN;
+    if (missing)
+        return span_is_empty(cell) ? CELL_EMPTY : CELL_MISSING;
+    if (!stamp_scan(cell, &stamp))
+        return CELL_TEXT;
+    return stamp_kind(&stamp) == TIME_OF_DAY ? CELL_CLOCK : CELL_DATE;
+}
+
+static size_t count_digits(Span text)
+{
+    size_t count = 0;
+    for (const char *at = text.start; at < text.end; at++)
+        count += g_ascii_isdigit(*at) != 0;
+    return count;
+}
+
+/* How badly a separator fits the last lines: the digits that it leaves in cells that are neither
+ * numbers nor times. SIZE_MAX if it is in few of them. */
+static size_t misfit(const Head *head, char separator)
+{
+    g_auto(Cells) cells = {0};
+    size_t lines = 0, split = 0, stray_digits = 0;
+    for (size_t i = head->lines->len; i-- > 0 && lines < SEPARATOR_SAMPLE;) {
+        Span text = span_of(line_at(head, i)->text);
+        if (line_at(head, i)->comment || count_digits(text) == 0)
+            continue;
+        cells_split(&cells, text, separator);
+        lines++;
+        split += cells.count > 1;
+        double number = 0;
+        for (size_t j = 0; j < cells.count; j++)
+            if (classify(cells.items[j], &number) == CELL_TEXT)
+                stray_digits += count_digits(cells.items[j]);
+    }
+    return separator == SEPARATOR_NONE || (split > 0 && 3 * split >= lines) ? stray_digits
+                                                                            : SIZE_MAX;
+}
+
+/* Whether the line above the first that starts with a number is a single name. */
+static gboolean has_one_name(const Head *head, char separator)
+{
+    g_auto(Cells) cells = {0};
+    gboolean one_name = FALSE;
+    for (size_t i = 0; i < head->lines->len; i++) {
+        if (line_at(head, i)->comment)
+            continue;
+        double number = 0;
+        cells_split(&cells, span_of(line_at(head, i)->text), separator);
+        CellKind kind = classify(cells_at(&cells, 0), &number);
+        if (kind != CELL_TEXT)
+            return one_name && kind != CELL_DATE && kind != CELL_CLOCK;
+        one_name = cells.count == 1;
+    }
+    return FALSE;
+}
+
+static char choose_separator(const Head *head, int option)
+{
+    static const char separators[] = {'\t', ';', '|', ',', ' ', SEPARATOR_NONE};
+    if (option > 0)
+        return separators[option - 1];
+    size_t misfits[sizeof separators], best = 0, none = sizeof separators - 1;
+    for (size_t i = 0; i < sizeof separators; i++) {
+        misfits[i] = misfit(head, separators[i]);
+        best = misfits[i] < misfits[best] ? i : best;
+    }
+    /* "12,5" under a single name is one number. */
+    if (misfits[none] == misfits[best] && has_one_name(head, separators[best]))
+        return SEPARATOR_NONE;
+    return separators[best];
+}
+
+static void split_lines(Head *head)
+{
+    g_auto(Cells) cells = {0};
+    for (size_t i = 0; i < head->lines->len; i++) {
+        HeadLine *line = line_at(head, i);
+        forget_cells(line);
+        cells_split(&cells, span_of(line->text), head->separator);
+        line->width = MIN(cells_width(&cells), SERIES_MAX_COLUMNS + 1);
+        line->cells = g_new(HeadCell, line->width);
+        for (size_t j = 0; j < line->width; j++) {
+            line->cells[j].text = g_strdelimit(span_dup(cells.items[j]), "\n", ' ');
+            line->cells[j].kind = classify(cells.items[j], &line->cells[j].number);
+        }
+    }
+}
+
+static const HeadCell *line_cell(const HeadLine *line, size_t column)
+{
+    static const HeadCell empty = {"", CELL_EMPTY, NAN};
+    return column < line->width ? &line->cells[column] : &empty;
+}
+
+const HeadCell *head_cell(const Head *head, size_t row, size_t column)
+{
+    return line_cell(head->rows->pdata[row], column);
+}
+
+/* pandas names its columns 0, 1, 2 if nobody else does, and leaves its index unnamed. */
+static gboolean is_numbered_header(const HeadLine *line)
+{
+    for (size_t i = 1; i < line->width; i++)
+        if (line->cells[i].number != (double)(i - 1) || strchr(line->cells[i].text, '.'))
+            return FALSE;
+    return line->width > 1 && (line->cells[0].kind == CELL_EMPTY ||
+                               name_meaning(line->cells[0].text).role != ROLE_NONE);
+}
+
+static gboolean holds_data(const HeadLine *line)
+{
+    size_t counts[CELL_KINDS] = {0};
+    for (size_t i = 0; i < line->width; i++)
+        counts[line->cells[i].kind]++;
+    size_t others = counts[CELL_MISSING] + counts[CELL_DATE] + counts[CELL_CLOCK];
+    return !line->comment && (counts[CELL_NUMBER] > 0 || (others > 0 && counts[CELL_TEXT] == 0));
+}
+
+/* Sets the width and the kinds of the columns from the rows. */
+static void profile_columns(Head *head)
+{
+    size_t widest = 0, count = head->rows->len;
+    for (size_t row = 0; row < count; row++)
+        widest = MAX(widest, ((const HeadLine *)head->rows->pdata[row])->width);
+    head->columns = g_new0(Column, widest);
+    head->least_width = 1;
+    for (size_t column = 0; column < widest; column++) {
+        size_t counts[CELL_KINDS] = {0};
+        for (size_t row = 0; row < count; row++)
+            counts[head_cell(head, row, column)->kind]++;
+        CellKind kind = CELL_EMPTY;
+        for (CellKind other = CELL_TEXT; other < CELL_KINDS; other++)
+            if (counts[other] > 0 && (kind == CELL_EMPTY || counts[other] >= counts[kind]))
+                kind = other;
+        head->columns[column].kind = kind;
+        if (kind > CELL_TEXT && 2 * counts[kind] > count)
+            head->least_width = column + 1;
+    }
+    head->width = widest;
+}
+
+/* Whether a line has dates or, failing those, numbers where the columns do. */
+static gboolean fits_columns(const Head *head, const HeadLine *line)
+{
+    size_t numbers = 0, texts = 0;
+    for (size_t i = 0; i < head->width; i++) {
+        CellKind expected = head->columns[i].kind, found = line_cell(line, i)->kind;
+        if (expected == CELL_DATE || expected == CELL_CLOCK)
+            return found == expected &&
+                   (line->width > 1 || head->width == 1 || strchr(line->text, head->separator));
+        numbers += expected != CELL_TEXT && (found == CELL_NUMBER || found == CELL_MISSING);
+        texts += expected != CELL_TEXT && found >= CELL_TEXT && found != CELL_NUMBER;
+    }
+    return numbers > texts;
+}
+
+static size_t find_first_row(const Head *head, int header_option)
+{
+    size_t first = 0, earlier = 0;
+    for (; first < head->lines->len; first++) {
+        const HeadLine *line = line_at(head, first);
+        if (line->comment)
+            continue;
+        gboolean header = earlier == 0 && header_option == HEADER_YES;
+        header |= header_option != HEADER_NO && earlier == 0 && is_numbered_header(line);
+        /* A line of no cells is a lone missing value. */
+        if (!header && (line->width == 0 ? head->width == 1 : fits_columns(head, line)))
+            break;
+        earlier++;
+    }
+    return first;
+}
+
+static void gather_rows(Head *head, size_t first)
+{
+    forget_columns(head);
+    for (size_t i = first; i < head->lines->len; i++)
+        if (!line_at(head, i)->comment && (i == first || holds_data(line_at(head, i))))
+            g_ptr_array_add(head->rows, line_at(head, i));
+    profile_columns(head);
+}
+
+static gboolean has_number(const HeadLine *line)
+{
+    for (size_t i = 0; i < line->width && !line->comment; i++)
+        if (line->cells[i].kind == CELL_NUMBER)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean head_analyse(Head *head, const SeriesOptions *options)
+{
+    head->separator = choose_separator(head, options->separator);
+    split_lines(head);
+
+    /* The later lines show what a row looks like, whatever stands above the table. */
+    size_t total = 0, first = 0;
+    for (size_t i = 0; i < head->lines->len; i++)
+        total += holds_data(line_at(head, i));
+    if (total == 0)
+        return FALSE;
+    for (size_t passed = 0; !holds_data(line_at(head, first)) || passed++ < total / 2;)
+        first++;
+    gather_rows(head, first);
+    first = find_first_row(head, options->header);
+    if (first == head->lines->len)
+        return FALSE;
+
+    head->header = options->header == HEADER_NO ? NULL : header_choose(head, first);
+    /* Between the header and the first good row, a line with a number is a bad row. */
+    while (first > 0 && head->header && line_at(head, first - 1) > head->header &&
+           has_number(line_at(head, first - 1)))
+        first--;
+    gather_rows(head, first);
+    head->lines_above = 0;
+    for (size_t i = 0; i < first; i++)
+        head->lines_above += !line_at(head, i)->comment && line_at(head, i) != head->header;
+    header_name_columns(head, first);
+    return TRUE;
+}
+
+gboolean head_is_counter(const Head *head, size_t column)
+{
+    double first = head_cell(head, 0, column)->number;
+    for (size_t row = 0; row < head->rows->len; row++)
+        if (head_cell(head, row, column)->number != round(first) + (double)row)
+            return FALSE;
+    return TRUE;
+}
+
+gboolean head_is_clock_suffix(const Head *head, size_t column)
+{
+    if (column == 0 || column >= head->width || head->columns[column - 1].kind != CELL_CLOCK)
+        return FALSE;
+    const HeadCell *cell = head_cell(head, 0, column);
+    gboolean offset = *cell->text && strchr("+-", *cell->text) && strlen(cell->text) >= 5 &&
+                      (strchr(cell->text, ':') || cell->text[1] == '0') &&
+                      !strpbrk(cell->text, ".,");
+    g_autofree char *joined = g_strconcat("1:00 ", cell->text, NULL);
+    Stamp stamp;
+    return (offset || cell->kind == CELL_TEXT) && stamp_scan(span_of(joined), &stamp) &&
+           stamp.count == 0 && (stamp.zoned || g_ascii_tolower(cell->text[1]) == 'm');
+}

@@ -1,0 +1,42 @@
+/* How a table spells its numbers and dates. Each cell rules out the readings that it does not fit;
+ * when those that are left disagree about a cell, the rest of the file settles it, or nothing does
+ * and the file is refused. */
+#ifndef CLI_SERIES_SPELLING_H
+#define CLI_SERIES_SPELLING_H
+
+#include "series/columns.h"
+#include "series/stamp.h"
+
+/* The readings that are still possible, as bits. */
+typedef struct {
+    unsigned possible;
+    size_t narrowed_at; /* the line that last ruled one out; 0 if an option did */
+} Readings;
+
+typedef struct {
+    Readings decimals; /* DECIMAL_POINT and DECIMAL_COMMA */
+    Readings orders;   /* a bit for each DateOrder */
+} Spelling;
+
+typedef enum {
+    READ_OK,
+    READ_BAD,
+    READ_DOUBT_DECIMAL,
+    READ_DOUBT_ORDER
+} ReadResult;
+
+void spelling_init(Spelling *spelling, const SeriesOptions *options);
+
+/* Reads a cell of the current row; a missing value is NaN. Any result but READ_OK sets the error.
+ */
+ReadResult spelling_read_number(Spelling *spelling, const Table *table, size_t column,
+                                double *value, GError **error);
+ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const TimeColumns *columns,
+                               gint64 *time, TimeKind *kind, GError **error);
+
+/* Tries to settle a doubt about the current row, which it leaves as the current row. Unless the
+ * table is `live`, it reads ahead as far as it must. Sets the error only if reading fails. */
+gboolean spelling_settle(Spelling *spelling, Table *table, const Columns *columns, ReadResult doubt,
+                         gboolean live, GError **error);
+
+#endif

@@ -1,0 +1,333 @@
+#include "series/stamp.h"
+
+#include <math.h>
+
+enum {
+    FIRST_YEAR = 1678, /* nanoseconds in 64 bits reach no further */
+    LAST_YEAR = 2261,
+    LONGEST_WORD = 15
+};
+
+typedef struct {
+    const char *at, *end;
+    Stamp *stamp;
+    int clock_fields; /* read as plain numbers, as in "2024-01-02 10.30" */
+} Scanner;
+
+static char peek(const Scanner *scanner, int ahead)
+{
+    return scanner->end - scanner->at > ahead ? scanner->at[ahead] : '\0';
+}
+
+static gboolean take(Scanner *scanner, char expected)
+{
+    gboolean found = peek(scanner, 0) == expected;
+    scanner->at += found;
+    return found;
+}
+
+static int count_digits(const Scanner *scanner)
+{
+    int count = 0;
+    while (g_ascii_isdigit(peek(scanner, count)))
+        count++;
+    return count;
+}
+
+/* Takes `count` digits, at most 9, that are known to be there. */
+static int take_digits(Scanner *scanner, int count)
+{
+    int value = 0;
+    while (count-- > 0)
+        value = 10 * value + (*scanner->at++ - '0');
+    return value;
+}
+
+/* Takes the digits of a fraction, and returns it in billionths. */
+static gint64 take_fraction(Scanner *scanner)
+{
+    gint64 billionths = 0;
+    for (gint64 weight = TIME_SECOND / 10; g_ascii_isdigit(peek(scanner, 0)); weight /= 10)
+        billionths += weight * (*scanner->at++ - '0');
+    return billionths;
+}
+
+/* H:MM[:SS[.f]] or, with no colons, HHMM[SS[f]]. */
+static gboolean scan_clock(Scanner *scanner, int digits, gboolean colons)
+{
+    int parts[3] = {take_digits(scanner, MIN(digits, 2)), 0, 0}, count = 1;
+    while (count < 3 && (colons ? take(scanner, ':') : g_ascii_isdigit(peek(scanner, 0)))) {
+        digits = count_digits(scanner);
+        if (colons ? digits < 1 || digits > 2 : digits < 2)
+            return FALSE;
+        parts[count++] = take_digits(scanner, MIN(digits, 2));
+    }
+    if (count == 3 && peek(scanner, 0) && strchr(".,:", peek(scanner, 0)) &&
+        g_ascii_isdigit(peek(scanner, 1)))
+        scanner->at++;
+    Stamp *stamp = scanner->stamp;
+    /* A date may come with a midnight of its own, and the real clock in the next column. */
+    gboolean first = stamp->clock == 0;
+    stamp->has_clock = TRUE;
+    stamp->clock = (parts[0] * 3600 + parts[1] * 60 + parts[2]) * TIME_SECOND;
+    stamp->clock += take_fraction(scanner);
+    return first && parts[1] < 60 && parts[2] <= 60 && stamp->clock <= TIME_DAY;
+}
+
+/* Hours, minutes or seconds that stand alone after a date. */
+static gboolean scan_clock_field(Scanner *scanner, int digits)
+{
+    static const int seconds[] = {3600, 60, 1}, most[] = {24, 59, 60};
+    int field = scanner->clock_fields++, value = take_digits(scanner, digits);
+    if (field > 2 || value > most[field] || (field == 0 && scanner->stamp->clock != 0))
+        return FALSE;
+    scanner->stamp->has_clock = TRUE;
+    scanner->stamp->clock += (gint64)value * seconds[field] * TIME_SECOND;
+    if (field == 2 && take(scanner, '.'))
+        scanner->stamp->clock += take_fraction(scanner);
+    return TRUE;
+}
+
+static void scan_date_field(Scanner *scanner, int digits)
+{
+    Stamp *stamp = scanner->stamp;
+    stamp->fields[stamp->count++] = (DateField){take_digits(scanner, digits), digits};
+}
+
+static gboolean scan_number(Scanner *scanner)
+{
+    Stamp *stamp = scanner->stamp;
+    int digits = count_digits(scanner);
+    if (peek(scanner, digits) == ':')
+        return digits <= 2 && scan_clock(scanner, digits, TRUE);
+    if (stamp->count + (stamp->named_month != 0) == 3)
+        return digits <= 2 ? scan_clock_field(scanner, digits) : scan_clock(scanner, digits, FALSE);
+    if (digits >= 8 && stamp->count == 0 && !stamp->named_month) { /* YYYYMMDD */
+        scan_date_field(scanner, 4);
+        scan_date_field(scanner, 2);
+        scan_date_field(scanner, 2);
+        return TRUE;
+    }
+    if (digits > 4 || digits == 3)
+        return FALSE;
+    scan_date_field(scanner, digits);
+    return TRUE;
+}
+
+/* +H, +HH, +HHMM or +HH:MM. */
+static gboolean scan_offset(Scanner *scanner)
+{
+    int sign = *scanner->at++ == '-' ? -1 : 1, digits = count_digits(scanner);
+    if (digits > 4)
+        return FALSE;
+    int hours = take_digits(scanner, digits > 2 ? digits - 2 : digits), minutes = 0;
+    if (digits > 2 || take(scanner, ':')) {
+        if (count_digits(scanner) != 2)
+            return FALSE;
+        minutes = take_digits(scanner, 2);
+    }
+    scanner->stamp->zoned = TRUE;
+    scanner->stamp->offset = sign * (hours * 3600 + minutes * 60);
+    return hours <= 14 && minutes < 60;
+}
+
+/* Whether `word` is one of a list that has a space before and after each. */
+static gboolean is_listed(const char *list, const char *word)
+{
+    for (const char *at = list; (at = strstr(at, word)); at++)
+        if (at[-1] == ' ' && at[strlen(word)] == ' ')
+            return TRUE;
+    return FALSE;
+}
+
+static int month_of(const char *word)
+{
+    /* English, German, French, Spanish, Italian, Portuguese and Dutch. */
+    static const char *const months[] = {
+        " jan january januar janv janvier ene enero gen gennaio janeiro januari ",
+        " feb february februar févr février febrero febbraio fev fevereiro februari ",
+        " mar march mär märz mrz mars marzo março mrt maart ",
+        " apr april avr avril abr abril aprile ",
+        " may mai mayo mag maggio maio mei ",
+        " jun june juni juin junio giu giugno junho ",
+        " jul july juli juil juillet julio lug luglio julho ",
+        " aug august août ago agosto augustus ",
+        " sep sept september septembre septiembre set settembre setembro ",
+        " oct october okt oktober octobre octubre ott ottobre out outubro ",
+        " nov november novembre noviembre novembro ",
+        " dec december dez dezember déc décembre dic diciembre dicembre dezembro "};
+    for (int i = 0; i < 12; i++)
+        if (is_listed(months[i], word))
+            return i + 1;
+    return 0;
+}
+
+static gboolean apply_zone_name(Stamp *stamp, const char *word)
+{
+    /* Not CST or IST, which each name several zones. */
+    static const struct {
+        const char *names;
+        int hours;
+    } zones[] = {{" z utc gmt wet ", 0}, {" cet bst west ", 1}, {" cest eet ", 2},
+                 {" eest msk ", 3},      {" hkt sgt ", 8},      {" jst kst ", 9},
+                 {" edt ", -4},          {" est ", -5},         {" mdt ", -6},
+                 {" mst pdt ", -7},      {" pst ", -8}};
+    for (size_t i = 0; i < G_N_ELEMENTS(zones); i++) {
+        if (is_listed(zones[i].names, word)) {
+            stamp->offset = stamp->zoned ? stamp->offset : 3600 * zones[i].hours;
+            stamp->zoned = TRUE;
+            return TRUE;
+        }
+    }
+    return is_listed(" cst cdt ist et ct pt ", word); /* the clock stays as written */
+}
+
+static gboolean apply_half_day(Stamp *stamp, gboolean afternoon)
+{
+    const gint64 half = TIME_DAY / 2;
+    if (stamp->clock >= half + 3600 * TIME_SECOND) /* "13:00 PM" says it twice */
+        return afternoon;
+    stamp->clock = stamp->clock % half + (afternoon ? half : 0);
+    return TRUE;
+}
+
+static gboolean is_letter(char byte)
+{
+    return g_ascii_isalpha(byte) || (byte & 0x80);
+}
+
+static gboolean scan_word(Scanner *scanner)
+{
+    char word[LONGEST_WORD + 1] = {0};
+    for (size_t length = 0; is_letter(peek(scanner, 0)); length++) {
+        if (length == LONGEST_WORD)
+            return FALSE;
+        word[length] = g_ascii_tolower(*scanner->at++);
+        if (length == 0 && peek(scanner, 0) == '.' && g_ascii_tolower(peek(scanner, 1)) == 'm')
+            scanner->at++; /* p.m. */
+    }
+    Stamp *stamp = scanner->stamp;
+    if (stamp->has_clock && (g_str_equal(word, "am") || g_str_equal(word, "pm")))
+        return apply_half_day(stamp, *word == 'p');
+    if (stamp->has_clock && apply_zone_name(stamp, word))
+        return TRUE;
+    int month = month_of(word);
+    if (month && !stamp->named_month && stamp->count < 3) {
+        stamp->named_month = month;
+        return TRUE;
+    }
+    return is_listed(" st nd rd th at de of uhr 年 月 日 mon monday tue tues tuesday wed wednesday "
+                     "thu thur thurs thursday fri friday sat saturday sun sunday ",
+                     word);
+}
+
+static gboolean scan_token(Scanner *scanner)
+{
+    char next = *scanner->at, after = peek(scanner, 1);
+    Stamp *stamp = scanner->stamp;
+    if (g_ascii_isdigit(next))
+        return scan_number(scanner);
+    gboolean dashed_clock = next == '-' && scanner->clock_fields % 3 != 0 && !stamp->zoned;
+    if ((next == '+' || next == '-') && stamp->has_clock && g_ascii_isdigit(after) && !dashed_clock)
+        return scan_offset(scanner);
+    /* ISO 8601's two letters need no search among the words. */
+    if ((next == 'T' && g_ascii_isdigit(after)) || (next == 'Z' && !after && stamp->has_clock)) {
+        stamp->zoned |= *scanner->at++ == 'Z';
+        return TRUE;
+    }
+    if ((next == '(' || next == '[') && stamp->zoned) { /* the zone's name, after its offset */
+        scanner->at = scanner->end;
+        return TRUE;
+    }
+    gunichar character = g_utf8_get_char(scanner->at);
+    if (is_letter(next) && !g_unichar_isspace(character))
+        return scan_word(scanner);
+    scanner->at = g_utf8_next_char(scanner->at);
+    return next == '-' || next == ' ' || next == '/' || next == '.' || next == ',' || next == '_' ||
+           (next & 0x80);
+}
+
+static gboolean has_whole_date(const Stamp *stamp)
+{
+    const DateField *first = &stamp->fields[0], *last = &stamp->fields[stamp->count - 1];
+    int parts = stamp->count + (stamp->named_month != 0);
+    int long_fields = 0;
+    for (int i = 0; i < stamp->count; i++)
+        long_fields += stamp->fields[i].digits == 4;
+    if (long_fields == 0)
+        return parts == 3 && last->digits == 2;
+    return parts >= 2 && long_fields == 1 && (first->digits == 4 || last->digits == 4);
+}
+
+gboolean stamp_scan(Span cell, Stamp *stamp)
+{
+    *stamp = (Stamp){0};
+    Scanner scanner = {cell.start, cell.end, stamp, 0};
+    while (scanner.at < scanner.end)
+        if (!scan_token(&scanner))
+            return FALSE;
+    return stamp->count == 0 ? stamp->has_clock && !stamp->named_month : has_whole_date(stamp);
+}
+
+TimeKind stamp_kind(const Stamp *stamp)
+{
+    return stamp->count == 0 ? TIME_OF_DAY : stamp->zoned ? TIME_ZONED : TIME_CLOCK;
+}
+
+gboolean stamp_needs_order(const Stamp *stamp)
+{
+    return stamp->count == 3 && stamp->fields[0].digits != 4;
+}
+
+gboolean stamp_time(const Stamp *stamp, DateOrder order, gint64 *time)
+{
+    *time = stamp->clock;
+    if (stamp->count == 0)
+        return TRUE;
+    const DateField *fields = stamp->fields;
+    int last = stamp->count - 1;
+    gboolean year_first = fields[0].digits == 4 || (order == ORDER_YMD && fields[last].digits != 4);
+    DateField year = fields[year_first ? 0 : last];
+    const DateField *others = fields + year_first;
+    int month = stamp->named_month, day = last > 0 ? others[0].value : 1;
+    if (!month) {
+        gboolean day_first = last == 2 && !year_first && order == ORDER_DMY;
+        month = others[day_first].value;
+        day = last == 2 ? others[!day_first].value : 1;
+    }
+    if (year.digits == 2)
+        year.value += year.value < 69 ? 2000 : 1900; /* as POSIX has it */
+    if ((order == ORDER_YMD && !year_first && stamp_needs_order(stamp)) ||
+        year.value < FIRST_YEAR || year.value > LAST_YEAR ||
+        !g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year.value))
+        return FALSE;
+    GDate date = {0};
+    g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year.value);
+    gint64 days = (gint64)g_date_get_julian(&date) - TIME_EPOCH_JULIAN_DAY;
+    *time += days * TIME_DAY - stamp->offset * TIME_SECOND;
+    return TRUE;
+}
+
+gint64 epoch_unit(double epoch)
+{
+    for (gint64 unit = TIME_SECOND; unit > 0; unit /= 1000)
+        if (fabs(epoch) * (double)unit >= 3e17 && fabs(epoch) * (double)unit < 9.2e18)
+            return unit;
+    return 0;
+}
+
+gboolean epoch_time(Span cell, double rounded, gint64 unit, gint64 *time)
+{
+    if (!(fabs(rounded) * (double)unit < 9.2e18))
+        return FALSE;
+    Scanner scanner = {cell.start, cell.end, NULL, 0};
+    guint64 whole = 0;
+    while (g_ascii_isdigit(peek(&scanner, 0)))
+        whole = 10 * whole + (guint64)(*scanner.at++ - '0');
+    gint64 fraction = take(&scanner, '.') || take(&scanner, ',') ? take_fraction(&scanner) : 0;
+    if (scanner.at == scanner.end && fabs((double)whole - rounded) <= 1)
+        *time = (gint64)whole * unit + fraction / (TIME_SECOND / unit);
+    else /* a sign, an exponent or thousands marks */
+        *time = (gint64)rounded * unit + llround((rounded - trunc(rounded)) * (double)unit);
+    return TRUE;
+}
