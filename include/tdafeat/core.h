@@ -128,6 +128,11 @@ typedef struct tdafeat_diagram tdafeat_diagram;
 /** Stands for "no point" in tdafeat_diagram_edges(). @since 0.1 */
 #define TDAFEAT_NO_POINT ((size_t)-1)
 
+/** The default noise floor: 1e-9 times the widest range of one coordinate, plus 8 DBL_EPSILON times
+ *  the largest absolute coordinate; for a matrix or graph, 1e-9 times its largest finite entry.
+ *  @since 0.1 */
+#define TDAFEAT_NOISE_FLOOR_AUTO (-1.0)
+
 /** Creates an empty diagram. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_diagram_new(tdafeat_context *context, tdafeat_diagram **out);
 

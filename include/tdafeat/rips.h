@@ -18,11 +18,6 @@ typedef enum tdafeat_metric {
     TDAFEAT_METRIC_CHEBYSHEV = 2
 } tdafeat_metric;
 
-/** The default noise floor: 1e-9 times the widest range of one coordinate, plus 8 DBL_EPSILON times
- *  the largest absolute coordinate; for a matrix or graph, 1e-9 times its largest finite entry.
- *  @since 0.1 */
-#define TDAFEAT_NOISE_FLOOR_AUTO (-1.0)
-
 /** Options and working memory for Rips diagrams. Reusing one saves allocations. @since 0.1 */
 typedef struct tdafeat_rips tdafeat_rips;
 

@@ -1,5 +1,5 @@
 # These hold no state and export nothing, so libtdafeat-baselines links its own copy of them.
-context_services = files('memory.c', 'report.c', 'threads.c')
+context_services = files('memory.c', 'numbers.c', 'report.c', 'threads.c')
 sources += context_services + files('context.c', 'cpu.c', 'diagram.c', 'record.c')
 
 # The flags for each tdafeat_cpu level, as tdf_best_cpu() detects them. A module builds its kernels

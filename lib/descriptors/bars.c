@@ -7,7 +7,7 @@
 tdf_bars tdf_bars_make(tdafeat_context *context)
 {
     return (tdf_bars){.context = context,
-                      .kernels = tdf_descriptor_kernels_for(context->cpu),
+                      .kernels = TDF_FOR_CPU(tdf_descriptor_kernels, context->cpu),
                       .threshold = INFINITY};
 }
 
@@ -59,4 +59,12 @@ tdafeat_status tdf_bars_read(tdf_bars *bars, const tdafeat_diagram *diagram, siz
                         "the total lifetime of the H%zu bars overflows: scale the data down",
                         homology);
     return TDAFEAT_OK;
+}
+
+tdafeat_status tdf_check_count(tdafeat_context *context, const char *name, double value, int least)
+{
+    if (value >= least && value <= 1e6 && value == floor(value))
+        return TDAFEAT_OK;
+    return tdf_fail(context, TDAFEAT_ERR_ARGUMENT,
+                    "%s must be a whole number from %d to 1000000, not %.15g", name, least, value);
 }

@@ -5,6 +5,8 @@
 
 #include "descriptors/kernels.h"
 
+#define TDF_NO_BAR SIZE_MAX
+
 typedef struct tdf_bars {
     tdafeat_context *context;
     const tdf_descriptor_kernels *kernels;
@@ -36,5 +38,8 @@ static inline double tdf_bars_weigh(const tdf_bars *bars, double power)
     return bars->kernels->powers(bars->lifetimes, bars->count, bars->totals.longest, power,
                                  bars->scratch);
 }
+
+/* Sizes of grids, layers, lags and the like are whole numbers from `least` to a million. */
+tdafeat_status tdf_check_count(tdafeat_context *context, const char *name, double value, int least);
 
 #endif

@@ -131,6 +131,10 @@ void tdafeat_descriptors_free(tdafeat_descriptors *descriptors)
 {
     if (!descriptors)
         return;
+    for (size_t i = 0; i < descriptors->list.count; i++) {
+        tdafeat_vectorizer_free(descriptors->list.items[i].vectorizer);
+        tdafeat_distance_free(descriptors->list.items[i].distance);
+    }
     tdf_bars_release(&descriptors->bars);
     tdf_bars_release(&descriptors->earlier);
     tdf_release(descriptors->context, descriptors->list.items);

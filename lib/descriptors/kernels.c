@@ -1,11 +1,4 @@
-#include "descriptors/kernels.h"
-
-#include <math.h>
-
-#include "descriptors/elementary.h"
-
-/* Keeping the loop whole lets the compiler make it one vector operation. */
-#define EACH_LANE _Pragma("GCC unroll 1") for (size_t lane = 0; lane < TDF_LANES; lane++)
+#include "descriptors/lanes.h"
 
 static double sum_lanes(const double *lanes)
 {
@@ -68,10 +61,66 @@ static double powers(const double *restrict lifetimes, size_t count, double unit
     return sum_padded(out, count);
 }
 
-#define PASTE(name, isa) name##isa
-#define KERNELS(isa) PASTE(tdf_descriptor_kernels_, isa)
+static inline void advance_at(tdf_front front, tdf_tariff tariff, size_t count,
+                              double *restrict next)
+{
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++) {
+        double matched =
+            front.older[i - 1] + tdf_cost(tariff, fabs(front.deaths[0][i] - front.deaths[1][i]));
+        double dropped =
+            tdf_lesser(front.last[i - 1] + front.drops[0][i], front.last[i] + front.drops[1][i]);
+        next[i] = tdf_lesser(matched, dropped);
+    }
+}
 
-const tdf_descriptor_kernels KERNELS(TDF_ISA) = {
+static void advance_front(tdf_front front, tdf_tariff tariff, size_t count, double *restrict next)
+{
+    if (tariff.order == 1) /* the usual orders as constants, for the compiler to fold */
+        advance_at(front, (tdf_tariff){tariff.unit, 1}, count, next);
+    else if (tariff.order == 2)
+        advance_at(front, (tdf_tariff){tariff.unit, 2}, count, next);
+    else
+        advance_at(front, tariff, count, next);
+}
+
+static void add_tent(tdf_bar bar, double weight, const double *restrict points, size_t count,
+                     double *restrict sums)
+{
+    for (size_t i = 0; i < count && points[i] < bar.death; i += TDF_LANES)
+        EACH_LANE
+        {
+            double t = points[i + lane];
+            sums[i + lane] += weight * tdf_greater(tdf_lesser(t - bar.birth, bar.death - t), 0);
+        }
+}
+
+static void add_bell(double centre, double sigma, double weight, const double *restrict points,
+                     size_t count, double *restrict sums)
+{
+    double steepness = 1 / sigma;
+    for (size_t i = 0; i < count; i += TDF_LANES)
+        EACH_LANE
+        {
+            double z = (points[i + lane] - centre) * steepness, exponent = z * z / -2;
+            /* Far tails are dropped, below 1e-139, as products of them would be slow subnormals. */
+            double height = tdf_exp(tdf_greater(exponent, -320));
+            sums[i + lane] += exponent > -320 ? weight * height : 0;
+        }
+}
+
+static void add_product(const double *restrict column, size_t height, const double *restrict row,
+                        size_t width, double *restrict sums)
+{
+    for (size_t i = 0; i < height; i++, sums += width)
+        for (size_t j = 0; j < width; j += TDF_LANES)
+            EACH_LANE sums[j + lane] += column[i] * row[j + lane];
+}
+
+const tdf_descriptor_kernels TDF_THIS_ISA(tdf_descriptor_kernels) = {
+    .advance_front = advance_front,
+    .add_tent = add_tent,
+    .add_bell = add_bell,
+    .add_product = add_product,
     .measure = measure,
     .entropy = entropy,
     .powers = powers,

@@ -2,7 +2,8 @@
 #ifndef TDF_DESCRIPTORS_KERNELS_H
 #define TDF_DESCRIPTORS_KERNELS_H
 
-#include "core/diagram.h"
+#include "core/dispatch.h"
+#include "descriptors/costs.h"
 
 /* Sums are kept in this many lanes on every processor, so that all round alike. Arrays of lifetimes
  * are padded with zeros to a multiple of it. */
@@ -23,6 +24,12 @@ typedef struct tdf_totals {
     double longest;
 } tdf_totals;
 
+/* What the next front of an alignment is made from; see alignment.c. */
+typedef struct tdf_front {
+    const double *older, *last; /* also read at index -1 */
+    const double *deaths[2], *drops[2];
+} tdf_front;
+
 typedef struct tdf_descriptor_kernels {
     /* Writes the padded lifetimes, with 0 for a bar that never dies. */
     tdf_totals (*measure)(const tdf_bar *bars, size_t count, double *lifetimes);
@@ -30,20 +37,16 @@ typedef struct tdf_descriptor_kernels {
     double (*entropy)(const double *lifetimes, size_t count, double total);
     /* Writes the padded (lifetime / unit)^power, and gives their sum. */
     double (*powers)(const double *lifetimes, size_t count, double unit, double power, double *out);
+    void (*advance_front)(tdf_front front, tdf_tariff tariff, size_t count, double *next);
+    /* The last three add to padded arrays. A tent stops at the first points past its death. */
+    void (*add_tent)(tdf_bar bar, double weight, const double *points, size_t count, double *sums);
+    void (*add_bell)(double centre, double sigma, double weight, const double *points, size_t count,
+                     double *sums);
+    /* sums[i][j] += column[i] * row[j] */
+    void (*add_product)(const double *column, size_t height, const double *row, size_t width,
+                        double *sums);
 } tdf_descriptor_kernels;
 
-extern const tdf_descriptor_kernels tdf_descriptor_kernels_plain, tdf_descriptor_kernels_avx2,
-    tdf_descriptor_kernels_avx512;
-
-static inline const tdf_descriptor_kernels *tdf_descriptor_kernels_for(tdafeat_cpu cpu)
-{
-#if defined(__x86_64__)
-    if (cpu != TDAFEAT_CPU_PLAIN)
-        return cpu == TDAFEAT_CPU_AVX2 ? &tdf_descriptor_kernels_avx2
-                                       : &tdf_descriptor_kernels_avx512;
-#endif
-    (void)cpu;
-    return &tdf_descriptor_kernels_plain;
-}
+extern const tdf_descriptor_kernels TDF_EACH_ISA(tdf_descriptor_kernels);
 
 #endif

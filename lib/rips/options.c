@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "core/context.h"
+#include "core/noise_floor.h"
 
 enum {
     FIELD_LIMIT = 65536
@@ -69,9 +69,5 @@ tdafeat_status tdf_rips_set_field(tdafeat_context *context, tdf_rips_options *op
 tdafeat_status tdf_rips_set_noise_floor(tdafeat_context *context, tdf_rips_options *options,
                                         double lifetime)
 {
-    if (lifetime != TDAFEAT_NOISE_FLOOR_AUTO && !(lifetime >= 0.0 && isfinite(lifetime)))
-        return tdf_fail(context, TDAFEAT_ERR_ARGUMENT,
-                        "the noise floor must be finite and 0 or more, not %g", lifetime);
-    options->noise_floor = lifetime;
-    return TDAFEAT_OK;
+    return tdf_set_noise_floor(context, &options->noise_floor, lifetime);
 }
