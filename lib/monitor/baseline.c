@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/sort.h"
+#include "core/numbers.h"
 
 enum {
     FOLDS = 8
@@ -15,13 +15,6 @@ static const double ROUNDING = 1e-9;
 /* Deviations beyond this grow as a square root, and a steady column's never pass it. */
 static const double KNEE = 3.0;
 static const double LEAST_THRESHOLD = 1.0, HEADROOM = 2.0, HIGH_QUANTILE = 0.95;
-
-static inline bool is_less(const double *a, const double *b)
-{
-    return *a < *b;
-}
-
-TDF_DEFINE_SORT(sort_numbers, double, is_less)
 
 static double sorted_quantile(const double *sorted, size_t count, double probability)
 {
@@ -43,13 +36,13 @@ double tdf_deviation(tdf_norm norm, double value)
  * a small count, from getting a spread far below its jumps. */
 static tdf_norm fit_norm(double *values, size_t count)
 {
-    sort_numbers(values, count);
+    tdf_sort_numbers(values, count);
     double centre = sorted_quantile(values, count, 0.5), mean = 0.0;
     for (size_t i = 0; i < count; i++) {
         values[i] = fabs(values[i] - centre);
         mean += values[i] / (double)count;
     }
-    sort_numbers(values, count);
+    tdf_sort_numbers(values, count);
     double median = sorted_quantile(values, count, 0.5);
     if (median <= ROUNDING * fabs(centre))
         return (tdf_norm){centre, 0.0};
@@ -98,7 +91,7 @@ tdafeat_status tdf_calibrate(tdafeat_context *context, tdf_baseline baseline, td
         norms[column] = fit_column(baseline, column, 0, 0, scratch);
     for (size_t fold = 0; fold < FOLDS; fold++)
         score_fold(baseline, fold, scores, scratch);
-    sort_numbers(scores, baseline.n_rows);
+    tdf_sort_numbers(scores, baseline.n_rows);
     double usual = sorted_quantile(scores, baseline.n_rows, 0.5);
     double high = sorted_quantile(scores, baseline.n_rows, HIGH_QUANTILE);
     *threshold = fmax(LEAST_THRESHOLD, high + HEADROOM * (high - usual));
