@@ -86,8 +86,9 @@ tdafeat_command = executable(
 companion_sources = files(
   'paper/companion.c',
 )
+tdafeat_companion = []
 if have_baselines
-  executable(
+  tdafeat_companion = executable(
     'tdafeat-study',
     'main.c',
     companion_sources,

@@ -2,6 +2,7 @@ if is_variable('tdafeat_command') and meson.can_run_host_binaries()
   custom_target(
     output: 'tdafeat.1',
     command: [find_program('../scripts/man_page.py'), tdafeat_command],
+    depends: tdafeat_companion,
     capture: true,
     install: true,
     install_dir: get_option('mandir') / 'man1',

@@ -25,7 +25,11 @@ def escape(text: str) -> str:
 
 def ask(command: list[str], option: str) -> str:
     environment = os.environ | {"LC_ALL": "C.UTF-8"}
-    return subprocess.check_output([*command, option], env=environment, encoding="utf-8").strip()
+    done = subprocess.run([*command, option], env=environment, capture_output=True)
+    if b"-Dbaselines=enabled" in done.stderr:
+        return "This command is not in this build: it needs GSL, OpenBLAS and LAPACKE."
+    done.check_returncode()
+    return done.stdout.decode().strip()
 
 
 def describe(command: list[str]) -> Iterator[str]:
