@@ -8,7 +8,6 @@ import os
 import re
 import sys
 from pathlib import Path
-from pprint import pformat
 
 COMMENT_OR_DIRECTIVE = re.compile(r"/\*.*?\*/|^#[^\n]*", re.DOTALL | re.MULTILINE)
 FUNCTION = re.compile(r"TDAFEAT_API ([^;(]+?) ?tdafeat_(\w+)\(([^;]*)\);")
@@ -36,7 +35,7 @@ def main(folder: str, output: str, depfile: str) -> None:
             for result, name, parameters in FUNCTION.findall(code)
         },
     }
-    Path(output).write_text("".join(f"{name} = {pformat(tables[name])}\n" for name in tables))
+    Path(output).write_text("".join(f"{name} = {table}\n" for name, table in tables.items()))
     Path(depfile).write_text(f"{output}: " + " ".join(str(h).replace(" ", r"\ ") for h in headers))
 
 

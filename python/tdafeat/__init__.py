@@ -8,7 +8,14 @@ from importlib import import_module
 from types import ModuleType
 
 from . import study, topcap
-from ._descriptors import Vectorizer, available_descriptors, describe, distance, vectorize
+from ._descriptors import (
+    Vectorizer,
+    available_descriptors,
+    describe,
+    distance,
+    distances,
+    vectorize,
+)
 from ._diagrams import Diagram, diagram, sublevel_diagram
 from ._features import Options, embed, feature_names, features, prepare
 from ._native import Error
@@ -31,6 +38,7 @@ __all__ = [
     "describe",
     "diagram",
     "distance",
+    "distances",
     "embed",
     "feature_names",
     "features",

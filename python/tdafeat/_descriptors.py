@@ -11,6 +11,7 @@ from ._diagrams import Bars, new_diagram
 from ._features import descriptor_list
 from ._native import Context, Floats, Handle, call, copy_of
 
+DistanceKind = Literal["bottleneck", "wasserstein", "sliced"]
 VectorKind = Literal["betti", "landscape", "silhouette", "image"]
 
 
@@ -41,7 +42,7 @@ def describe(
 def distance(
     first: Bars,
     second: Bars,
-    kind: Literal["bottleneck", "wasserstein", "sliced"] = "bottleneck",
+    kind: DistanceKind = "bottleneck",
     *,
     homology: int = 1,
     order: float | None = None,
@@ -57,6 +58,23 @@ def distance(
     handle.set(order=order, directions=directions, threshold=threshold)
     diagrams = [new_diagram(context, bars, homology) for bars in (first, second)]
     return float(handle.between(*diagrams, homology))
+
+
+def distances(
+    diagrams: Iterable[Bars],
+    kind: DistanceKind = "bottleneck",
+    *,
+    homology: int = 1,
+    **options: Any,
+) -> Floats:
+    """The matrix of each `distance` between two of the diagrams."""
+    context = Context()
+    between = context.new("distance", kind).set(**options).between
+    held = [new_diagram(context, bars, homology) for bars in diagrams]
+    lower = np.zeros((len(held), len(held)))
+    for row, diagram in enumerate(held):
+        lower[row, :row] = [between(diagram, other, homology) for other in held[:row]]
+    return lower + lower.T
 
 
 @dataclass(frozen=True)

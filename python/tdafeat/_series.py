@@ -35,7 +35,7 @@ class Series:
         """`rows`, which belong to the samples at `indices`; labelled if the series was."""
         if self.labels is None:
             return rows
-        index = self.labels[indices.astype(np.intp)]
+        index = self.labels.take(indices.astype(np.intp))
         return sys.modules["pandas"].DataFrame(rows, index=index, columns=names(), copy=False)
 
 

@@ -40,7 +40,7 @@ def features(
     series, extractor = _features.set_up(Context(), x, column, gaps, options)
     n_rows, _ = extractor.check(series.values, len(series.values))
     values, indices = _features.apply_preparation(extractor, series.values)
-    labels = None if series.labels is None else series.labels[indices.astype(np.intp)]
+    labels = None if series.labels is None else series.labels.take(indices.astype(np.intp))
 
     stride, span = options.get("stride") or 1, extractor.span()
     first = extractor.min_samples() - 1  # the prepared sample that ends the first row

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._features import apply_preparation, column_names, extract, new_extractor
@@ -54,6 +54,8 @@ class _Features(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The names of the columns, which do not depend on those of the input."""
         check_is_fitted(self)
+        if hasattr(self, "n_features_in_"):
+            OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # checks them
         return np.array(self.feature_names_out_, dtype=object)
 
     def __sklearn_tags__(self) -> Any:

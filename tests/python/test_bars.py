@@ -75,6 +75,8 @@ def test_distances():
     assert tdafeat.distance(thrice, once, "wasserstein") == 6
     assert tdafeat.distance(thrice, once, "wasserstein", order=2) == pytest.approx(sqrt(18))
     assert tdafeat.distance([(0, inf)], [], "sliced") == inf
+    matrix = tdafeat.distances([thrice, once, []], "wasserstein")
+    assert matrix.tolist() == [[0, 6, 9], [6, 0, 3], [9, 3, 0]]
 
 
 def test_vectors():

@@ -21,7 +21,7 @@ ROWS_ARE_IN_TIME_ORDER = dict.fromkeys(
 SMALL = [RollingFeatures(delays=1, windows=3, dimension=2), PanelFeatures(dimension=1)]
 
 
-@pytest.mark.filterwarnings("ignore:every row is NaN", "ignore:Skipping check")
+@pytest.mark.filterwarnings("ignore:every row is NaN", "ignore:Skipping", "ignore:X .* names")
 @pytest.mark.parametrize("transformer", SMALL, ids=lambda t: type(t).__name__)
 def test_estimator_checks(transformer):
     rolling = isinstance(transformer, RollingFeatures)
