@@ -8,14 +8,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The next of a fixed, irregular sequence of numbers below `count`. */
+static inline size_t tdf_scatter(uint64_t *state, size_t count)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (size_t)((*state >> 16) % count);
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` cannot be put in parentheses */
 #define TDF_DEFINE_SORT(name, type, before)                                                        \
     /* Quicksort with scattered pivots, recursing on the smaller side only. */                     \
     static void name(type *items, size_t count)                                                    \
     {                                                                                              \
         for (uint64_t scatter = count; count > 20;) {                                              \
-            scatter = scatter * 6364136223846793005U + 1442695040888963407U;                       \
-            type pivot = items[(scatter >> 16) % (count - 1)];                                     \
+            type pivot = items[tdf_scatter(&scatter, count - 1)];                                  \
             size_t low = 0, high = count - 1;                                                      \
             for (;; low++, high--) {                                                               \
                 while (before(&items[low], &pivot))                                                \

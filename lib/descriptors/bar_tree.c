@@ -1,5 +1,7 @@
 #include "descriptors/bar_tree.h"
 
+#include "core/sort.h"
+
 static double coordinate(const tdf_site *site, bool by_death)
 {
     return by_death ? site->bar.death : site->bar.birth;
@@ -23,8 +25,7 @@ static size_t partition(tdf_site *sites, size_t count, bool by_death, double lim
 static void select_least(tdf_site *sites, size_t count, size_t rank, bool by_death)
 {
     for (uint64_t scatter = count; rank > 0 && rank < count;) {
-        scatter = scatter * 6364136223846793005U + 1442695040888963407U;
-        double pivot = coordinate(&sites[(scatter >> 16) % count], by_death);
+        double pivot = coordinate(&sites[tdf_scatter(&scatter, count)], by_death);
         size_t split = partition(sites, count, by_death, pivot, false);
         if (split == 0) {
             split = partition(sites, count, by_death, pivot, true);

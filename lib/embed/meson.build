@@ -1,1 +1,7 @@
-sources += files('embedding.c')
+sources += files(
+  'embedding.c',
+  'suggest.c',
+  'suggest_information.c',
+  'suggest_neighbours.c',
+  'suggest_rhythm.c',
+)
