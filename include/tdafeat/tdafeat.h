@@ -11,6 +11,7 @@
 #include <tdafeat/monitor.h>
 #include <tdafeat/rips.h>
 #include <tdafeat/sublevel.h>
+#include <tdafeat/suggest.h>
 #include <tdafeat/topcap.h>
 #include <tdafeat/vectorize.h>
 

@@ -145,6 +145,18 @@ static size_t decorrelation_lag(const double *correlation, size_t max_lag)
     return zero > 0 && (zero == 1 || zero <= 2 * decay) ? zero : decay;
 }
 
+/* A random walk loses its correlation too, after a tenth or so of its length, however long that is.
+ * A smooth flow is no random walk, and is believed on less. */
+static size_t longest_credible_lag(tdf_signal signal)
+{
+    double steps = 0, bends = 0;
+    for (const double *x = signal.values; x + 2 < signal.values + signal.length; x++) {
+        steps += (x[1] - x[0]) * (x[1] - x[0]);
+        bends += (x[2] - 2 * x[1] + x[0]) * (x[2] - 2 * x[1] + x[0]);
+    }
+    return signal.length / (bends < steps / 2 ? 12 : 40);
+}
+
 static tdafeat_status study_correlation(tdafeat_context *context, const spectrum *data,
                                         size_t max_delay, tdf_finding *finding, tdf_rhythm *rhythm)
 {
@@ -158,7 +170,7 @@ static tdafeat_status study_correlation(tdafeat_context *context, const spectrum
         rhythm->period == 0 && !is_correlated(correlation, max_lag, data->signal);
     if (!rhythm->uncorrelated) {
         lag = decorrelation_lag(correlation, max_lag);
-        rhythm->drifts = rhythm->period == 0 && (lag == 0 || lag > data->signal.length / 40);
+        rhythm->drifts = rhythm->period == 0 && (lag == 0 || lag > longest_credible_lag(data->signal));
     }
     finding->choice = lag <= max_delay && !rhythm->drifts ? lag : 0;
     size_t reach = rhythm->drifts ? max_delay : tdf_max_size(4 * lag, (size_t)rhythm->period);

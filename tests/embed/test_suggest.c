@@ -61,6 +61,18 @@ static void fill_flow(flow field, double interval)
     }
 }
 
+static double autocorrelation(size_t lag)
+{
+    double mean = 0, products = 0, squares = 0;
+    for (size_t i = 0; i < LONGEST; i++)
+        mean += series[i] / LONGEST;
+    for (size_t i = 0; i < LONGEST; i++) {
+        squares += (series[i] - mean) * (series[i] - mean);
+        products += i >= lag ? (series[i] - mean) * (series[i - lag] - mean) : 0;
+    }
+    return products / squares;
+}
+
 static void a_sine_gets_a_quarter_period_and_a_plane(void **state)
 {
     const double periods[] = {8, 20, 25, 37.3, 100, 480};
@@ -96,7 +108,11 @@ static void lorenz_and_rossler_unfold_in_three_dimensions(void **state)
 {
     fill_flow(lorenz, 0.01);
     tdafeat_suggester *suggester = study(*state, LONGEST);
-    assert_in_range(tdafeat_suggester_choice(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION), 25, 35);
+    size_t lag = tdafeat_suggester_choice(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION), count = 0;
+    const double *curve = tdafeat_suggester_curve(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION, &count);
+    for (size_t i = 0; i < count; i++)
+        assert_close(curve[2 * i + 1], autocorrelation((size_t)curve[2 * i]), 1e-11);
+    assert_true(autocorrelation(lag - 1) > exp(-1) && autocorrelation(lag + 1) < exp(-1));
     assert_in_range(tdafeat_suggester_delay(suggester), 15, 19);
     assert_int_equal(tdafeat_suggester_choice(suggester, TDAFEAT_SUGGEST_PERIOD), 0);
     assert_int_equal(tdafeat_suggester_dimension(suggester), 3);
