@@ -68,14 +68,25 @@ static double information_at(histogram *counts, size_t length, size_t lag)
     return fmax(information / total, 0);
 }
 
-/* A minimum counts once the curve has risen from it by more than `ripple`. Its valley may be flat,
- * so the answer is the middle of what lies within a ripple of it. */
-static size_t first_minimum(const tdf_curve_point *curve, size_t count, double ripple)
+/* What the curve may rise by chance. Between independent samples the estimate wanders by a multiple
+ * of 1 / length; far above that it is smooth. */
+static double ripple_at(double information, size_t length)
+{
+    double chance = 0.01 + 35 / (double)length;
+    return information > 3 * chance ? 0.01 : chance;
+}
+
+/* A minimum counts once the curve has risen from it by more than a ripple. Its valley may be flat,
+ * so the answer is the middle of what lies within half a ripple of it. */
+static size_t first_minimum(const tdf_curve_point *curve, size_t count, size_t length)
 {
     size_t lowest = 0, after = 1;
+    double ripple = ripple_at(curve[0].y, length);
     for (; after < count && curve[after].y <= curve[lowest].y + ripple; after++)
-        if (curve[after].y < curve[lowest].y)
+        if (curve[after].y < curve[lowest].y) {
             lowest = after;
+            ripple = ripple_at(curve[lowest].y, length);
+        }
     if (after >= count)
         return 0;
     size_t first = lowest, last = lowest;
@@ -105,8 +116,7 @@ tdafeat_status tdf_find_least_information(tdafeat_context *context, tdf_signal s
             status = tdf_poll(context);
     }
     tdf_release(context, counts);
-    /* Between independent samples the estimate wanders by a few times 1 / length. */
-    double ripple = 0.01 + 35 / (double)signal.length;
-    finding->choice = first_minimum(finding->curve.items, finding->curve.count, ripple);
+    if (status == TDAFEAT_OK)
+        finding->choice = first_minimum(finding->curve.items, finding->curve.count, signal.length);
     return status;
 }

@@ -76,7 +76,7 @@ static bool stands_out(const spectrum *shares, size_t bin)
 {
     double cycles = (double)bin * (double)shares->signal.length / (double)shares->size;
     double share = shares->real[bin];
-    if (cycles < 1.8 || share < (cycles < 4 ? 0.8 : cycles < 8 ? 0.4 : 0.01))
+    if (cycles < 1.8 || share < (cycles < 8 ? fmin(3 / cycles, 0.8) : 0.01))
         return false;
     double slower = cycles < 8 ? 0 : background(shares, cycles / 2, cycles - 2);
     double faster = background(shares, cycles + 2, cycles + fmax(18, cycles / 2));

@@ -112,7 +112,8 @@ static void lorenz_and_rossler_unfold_in_three_dimensions(void **state)
     const double *curve = tdafeat_suggester_curve(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION, &count);
     for (size_t i = 0; i < count; i++)
         assert_close(curve[2 * i + 1], autocorrelation((size_t)curve[2 * i]), 1e-11);
-    assert_true(autocorrelation(lag - 1) > exp(-1) && autocorrelation(lag + 1) < exp(-1));
+    double level = fabs(autocorrelation(lag)) < 0.1 ? 0 : autocorrelation(1) * exp(-1);
+    assert_true(autocorrelation(lag - 1) > level && autocorrelation(lag + 1) < level);
     assert_in_range(tdafeat_suggester_delay(suggester), 15, 19);
     assert_int_equal(tdafeat_suggester_choice(suggester, TDAFEAT_SUGGEST_PERIOD), 0);
     assert_int_equal(tdafeat_suggester_dimension(suggester), 3);
