@@ -27,6 +27,7 @@ cli_sources = files(
   'app/progress.c',
   'app/signals.c',
   'commands/inspect.c',
+  'commands/watch.c',
   'extract/grid.c',
   'extract/monitoring.c',
   'extract/preparation.c',
@@ -57,6 +58,10 @@ cli_sources = files(
   'text/file.c',
   'text/markup.c',
   'text/numbers.cpp',
+  'watch/bookmark.c',
+  'watch/session.c',
+  'watch/settings.c',
+  'watch/state.c',
 )
 
 # Everything but main(), so that tests and fuzzers can link it.

@@ -224,6 +224,19 @@ gboolean arguments_given(const Arguments *arguments, const char *name)
     return FALSE;
 }
 
+size_t arguments_added(const Arguments *arguments)
+{
+    return arguments->slots->len;
+}
+
+gboolean arguments_given_from(const Arguments *arguments, size_t first)
+{
+    for (size_t i = first; i < arguments->slots->len; i++)
+        if (arguments_given(arguments, ((Slot *)arguments->slots->pdata[i])->option.name))
+            return TRUE;
+    return FALSE;
+}
+
 size_t arguments_count(const Arguments *arguments)
 {
     return arguments->operands ? g_strv_length(arguments->operands) : 0;

@@ -89,6 +89,9 @@ gboolean arguments_parse(Arguments *arguments, int argc, char **argv, size_t lea
                          GError **error);
 
 gboolean arguments_given(const Arguments *arguments, const char *name);
+/* How many options were added so far, and whether any that was added after so many was given. */
+size_t arguments_added(const Arguments *arguments);
+gboolean arguments_given_from(const Arguments *arguments, size_t first);
 size_t arguments_count(const Arguments *arguments);
 /* NULL past the last. */
 const char *arguments_operand(const Arguments *arguments, size_t index);

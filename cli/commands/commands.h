@@ -5,5 +5,6 @@
 #include <glib.h>
 
 gboolean command_inspect(int argc, char **argv, GError **error);
+gboolean command_watch(int argc, char **argv, GError **error);
 
 #endif

@@ -36,6 +36,11 @@ const SeriesFile *series_feed_file(const SeriesFeed *feed)
     return feed->file;
 }
 
+void series_feed_on_wait(SeriesFeed *feed, TextWaitHook hook, void *user)
+{
+    text_file_on_wait(feed->reader->table.file, hook, user);
+}
+
 FeedResult series_feed_next(SeriesFeed *feed, FeedSample *sample, GError **error)
 {
     if (!feed->reader && !(feed->reader = reader_open(feed->path, &feed->options, TRUE, error)))

@@ -5,6 +5,7 @@
 #define CLI_SERIES_FEED_H
 
 #include "series/series.h"
+#include "text/file.h"
 
 typedef struct SeriesFeed SeriesFeed;
 
@@ -33,5 +34,8 @@ FeedResult series_feed_next(SeriesFeed *feed, FeedSample *sample, GError **error
 
 /* After the first sample: the names, and one empty series with the channels and the time style. */
 const SeriesFile *series_feed_file(const SeriesFeed *feed);
+
+/* After the first sample: as text_file_on_wait(). */
+void series_feed_on_wait(SeriesFeed *feed, TextWaitHook hook, void *user);
 
 #endif

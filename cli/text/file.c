@@ -24,6 +24,8 @@ struct TextFile {
     int descriptor;
     size_t line_limit;
     gboolean ended;
+    TextWaitHook on_wait;
+    void *on_wait_user;
 
     char raw[BLOCK]; /* bytes that are read and not yet decoded */
     size_t raw_length;
@@ -68,6 +70,12 @@ void text_file_free(TextFile *file)
 const char *text_file_name(const TextFile *file)
 {
     return file->name;
+}
+
+void text_file_on_wait(TextFile *file, TextWaitHook hook, void *user)
+{
+    file->on_wait = hook;
+    file->on_wait_user = user;
 }
 
 size_t text_file_line_number(const TextFile *file)
@@ -202,7 +210,8 @@ static gboolean make_room(TextFile *file, GError **error)
 /* Waits for some more bytes and adds them to the text. */
 static gboolean read_block(TextFile *file, GError **error)
 {
-    if (!signals_check(error) || !make_room(file, error))
+    if ((file->on_wait && !file->on_wait(file->descriptor, file->on_wait_user, error)) ||
+        !signals_check(error) || !make_room(file, error))
         return FALSE;
     ssize_t count = read(file->descriptor, file->raw + file->raw_length, BLOCK - file->raw_length);
     if (count < 0)

@@ -20,7 +20,11 @@ const char *text_file_name(const TextFile *file);
  * which sets the error. Memory does not grow with the file. */
 gboolean text_file_next_line(TextFile *file, Span *line, GError **error);
 
-/* The number of that line, from 1. */
+/* Called before each read, which may wait for input; returning FALSE fails that read. */
+typedef gboolean (*TextWaitHook)(int descriptor, void *user, GError **error);
+void text_file_on_wait(TextFile *file, TextWaitHook hook, void *user);
+
+/* The number of the last line given, from 1. */
 size_t text_file_line_number(const TextFile *file);
 
 /* Adds the next line to the last one, with the newline between them. FALSE as for the next line. */
