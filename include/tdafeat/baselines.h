@@ -59,6 +59,9 @@ TDAFEAT_API tdafeat_status tdafeat_baselines_set_cadence(tdafeat_baselines *base
 TDAFEAT_API tdafeat_status tdafeat_baselines_set_horizons(tdafeat_baselines *baselines,
                                                           const size_t *horizons, size_t count);
 
+/** The longest of the horizons in use. @since 0.1 */
+TDAFEAT_API size_t tdafeat_baselines_longest_horizon(const tdafeat_baselines *baselines);
+
 /** Sets STLF's period, at least 2 samples. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_baselines_set_period(tdafeat_baselines *baselines,
                                                         size_t period);

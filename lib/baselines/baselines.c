@@ -118,6 +118,11 @@ tdafeat_status tdafeat_baselines_set_horizons(tdafeat_baselines *baselines, cons
     return TDAFEAT_OK;
 }
 
+size_t tdafeat_baselines_longest_horizon(const tdafeat_baselines *baselines)
+{
+    return baselines->options.longest_horizon;
+}
+
 tdafeat_status tdafeat_baselines_set_period(tdafeat_baselines *baselines, size_t period)
 {
     TDF_TRY(check_range(baselines->context, "the period", period, 2, MAX_SAMPLES));

@@ -1,11 +1,16 @@
 baselines_sources += files(
   'adf.c',
+  'classifier.c',
   'compare.c',
   'component.c',
+  'logistic.c',
   'modwt.c',
   'preprocess.c',
+  'projection.c',
+  'roc.c',
   'scorer.c',
+  'shuffle.c',
   'spectrum.c',
   'spline.c',
+  'validation.c',
 )
-baselines_sources += files('classifier.c', 'logistic.c', 'projection.c', 'roc.c', 'validation.c')

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/sort.h"
 #include "study/classifier.h"
+#include "study/random.h"
 
 /* A phone's place in the shuffle. */
 typedef struct card {
@@ -29,20 +30,11 @@ static bool drawn_before(const card *a, const card *b)
 
 TDF_DEFINE_SORT(sort_cards, card, drawn_before)
 
-/* Output `index` of SplitMix64 (Steele, Lea and Flood 2014). Different indices never collide. */
-static uint64_t shuffle_key(uint64_t seed, uint64_t index)
-{
-    uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return bits ^ (bits >> 31);
-}
-
 /* The phones of one group end up side by side. Without groups each phone is its own. */
 static void shuffle(split *work, const size_t *groups)
 {
     for (size_t i = 0; i < work->examples.count; i++)
-        work->deck[i] = (card){shuffle_key(work->classifier->seed, groups ? groups[i] : i), i};
+        work->deck[i] = (card){tdf_random_word(work->classifier->seed, groups ? groups[i] : i), i};
     sort_cards(work->deck, work->examples.count);
 }
 

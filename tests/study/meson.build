@@ -1,5 +1,8 @@
-if have_baselines
-  program = executable('test_classifier', 'test_classifier.c',
-                       dependencies: [test_deps, tdafeat_baselines_internal_dep])
-  test('classifier', program, suite: 'study')
+if not have_baselines
+  subdir_done()
 endif
+foreach name : ['classifier', 'preprocess', 'scores']
+  program = executable('test_' + name, 'test_' + name + '.c',
+                       dependencies: [test_deps, tdafeat_baselines_internal_dep])
+  test('study_' + name, program, suite: 'study')
+endforeach
