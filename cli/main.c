@@ -6,6 +6,7 @@
 #include "paper/companion.h"
 
 static const Command commands[] = {
+    {"features", command_features, "Compute topological features over sliding windows"},
     {"watch", command_watch, "The same rows live, with saved state and alarms"},
     {"inspect", command_inspect, "Say how a file is read"},
 };

@@ -270,6 +270,11 @@ gboolean output_check(Output *output, GError **error)
     return report_failure(output, error) && signals_check(error);
 }
 
+gboolean output_is_closed(const Output *output)
+{
+    return output->failure == EPIPE;
+}
+
 gboolean output_flush(Output *output, GError **error)
 {
     drain(output);

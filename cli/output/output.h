@@ -33,6 +33,8 @@ void output_advance(Output *output, const char *end);
 
 /* FALSE if a write has failed or a signal has come. Cheap enough for each row. */
 gboolean output_check(Output *output, GError **error);
+/* Whether the reader of a pipe has gone, after which writing does nothing. */
+gboolean output_is_closed(const Output *output);
 gboolean output_flush(Output *output, GError **error);
 /* Flushes, and gives a file its name. */
 gboolean output_commit(Output *output, GError **error);

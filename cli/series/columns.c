@@ -191,6 +191,17 @@ static void find_unnamed_bars(Columns *columns, const Head *head)
             columns->bars[field] = first + field;
 }
 
+/* Amounts with a unit that is not known, such as "12.5 kg", may be the series all the same. */
+static CellKind apparent_kind(const Head *head, size_t column)
+{
+    const char *text = head_cell(head, 0, column)->text;
+    size_t digits = strspn(text, "+-0123456789");
+    gboolean amount = digits > 0 && (text[digits] == '.' || text[digits] == ',') &&
+                      g_ascii_isdigit(text[digits + 1]);
+    return amount && head->columns[column].kind == CELL_TEXT ? CELL_NUMBER
+                                                             : head->columns[column].kind;
+}
+
 /* The only column of numbers. If there is none, the only one that could have been. */
 static size_t find_only_numbers(const Columns *columns, const Head *head)
 {
@@ -198,7 +209,7 @@ static size_t find_only_numbers(const Columns *columns, const Head *head)
     size_t found = NO_COLUMN, count = 0;
     for (size_t k = 0; k < G_N_ELEMENTS(kinds) && count == 0; k++) {
         for (size_t i = 0; i < head->width; i++) {
-            if (head->columns[i].kind == kinds[k] && is_free(columns, head, i) &&
+            if (apparent_kind(head, i) == kinds[k] && is_free(columns, head, i) &&
                 !(head->width > 1 + columns->time.count && is_row_number(head, i))) {
                 found = i;
                 count++;

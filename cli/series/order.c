@@ -117,7 +117,7 @@ static gboolean is_clock_change(const Series *series, size_t run_start, size_t i
         landing--;
     if (series->times[landing] == series->times[i])
         return !same_values(series, landing, i);
-    return series->times[landing] < series->times[i] &&
+    return series->times[landing] < series->times[i] && back >= 4 * step &&
            time_between(series, landing, landing + 1) <= GAP * step;
 }
 

@@ -94,7 +94,7 @@ static int merit(const Head *head, size_t index, const Profile *profile)
     gint64 unit = epoch_unit(profile->most);
     if (unit && (named || (hinted && steady)))
         return 6;
-    if (unit && placed && steady && unit == epoch_unit(profile->least))
+    if (unit && placed && steady && epoch_unit(profile->least))
         return index == 0 && !*column->name ? 6 : 4;
     return named || (hinted && steady) ? 2 : 0;
 }

@@ -106,13 +106,23 @@ static gboolean measure_utf8(const TextFile *file, size_t *valid)
     return rest == 0 || (!file->ended && g_utf8_get_char_validated(end, rest) == (gunichar)-2);
 }
 
+/* A few accents among digits are too little for uchardet, which needs whole words of a script. */
+static gboolean is_western(const TextFile *file)
+{
+    size_t run = 0;
+    for (size_t i = 0; i < file->raw_length && run < 3; i++)
+        run = file->raw[i] & 0x80 ? run + 1 : 0;
+    return run < 3 && !memchr(file->raw, '\0', file->raw_length);
+}
+
 static gboolean open_converter(TextFile *file)
 {
     uchardet_t detector = uchardet_new();
     uchardet_handle_data(detector, file->raw, file->raw_length);
     uchardet_data_end(detector);
     const char *charset = uchardet_get_charset(detector);
-    GIConv converter = g_iconv_open("UTF-8", *charset ? charset : "WINDOWS-1252");
+    GIConv converter =
+        g_iconv_open("UTF-8", *charset && !is_western(file) ? charset : "WINDOWS-1252");
     uchardet_delete(detector);
     file->converter = (gintptr)converter == -1 ? NULL : converter;
     return file->converter != NULL;
