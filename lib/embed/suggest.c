@@ -98,7 +98,7 @@ static size_t preferred_delay(const tdafeat_suggester *suggester)
     static const tdafeat_suggest_method preference[] = {TDAFEAT_SUGGEST_PERIOD,
                                                         TDAFEAT_SUGGEST_MUTUAL_INFORMATION,
                                                         TDAFEAT_SUGGEST_AUTOCORRELATION};
-    size_t delay = suggester->fixed_delay;
+    size_t delay = 0;
     for (size_t i = 0; delay == 0 && i < sizeof preference / sizeof *preference; i++)
         delay = suggester->findings[preference[i]].choice;
     return delay;
@@ -121,14 +121,14 @@ static tdafeat_status study(tdafeat_suggester *suggester, tdf_signal signal)
     TDF_TRY(tdf_find_rhythm(context, signal, tdf_min_size(suggester->max_delay, signal.length / 4),
                             &findings[TDAFEAT_SUGGEST_AUTOCORRELATION],
                             &findings[TDAFEAT_SUGGEST_PERIOD], &rhythm));
-    TDF_TRY(tdf_find_least_information(context, signal, rhythm.reach, information));
+    TDF_TRY(tdf_find_least_information(context, signal, rhythm, information));
     if (rhythm.drifts)
         information->choice = 0;
 
-    /* A chaotic map passes for white noise in every test of a delay, but unfolds at delay 1. */
-    size_t delay = preferred_delay(suggester);
-    if (delay == 0 && rhythm.uncorrelated)
-        delay = 1;
+    /* A chaotic map passes for white noise in its correlations, but unfolds at delay 1. */
+    size_t delay = suggester->fixed_delay;
+    if (delay == 0)
+        delay = rhythm.uncorrelated ? 1 : preferred_delay(suggester);
     suggester->result.period = rhythm.period;
     if (delay == 0)
         return TDAFEAT_OK;

@@ -68,24 +68,27 @@ static double information_at(histogram *counts, size_t length, size_t lag)
     return fmax(information / total, 0);
 }
 
-/* What the curve may rise by chance. Between independent samples the estimate wanders by a multiple
- * of 1 / length; far above that it is smooth. */
-static double ripple_at(double information, size_t length)
+/* Even between independent samples the estimate is above 0, and wanders. Well above that level it
+ * is smooth, and a slight rise means something. */
+typedef struct chance {
+    double level, ripple;
+} chance;
+
+static double ripple_at(double information, chance noise)
 {
-    double chance = 0.01 + 35 / (double)length;
-    return information > 3 * chance ? 0.01 : chance;
+    return 0.01 + (information > noise.level + noise.ripple ? 0 : noise.ripple);
 }
 
 /* A minimum counts once the curve has risen from it by more than a ripple. Its valley may be flat,
  * so the answer is the middle of what lies within half a ripple of it. */
-static size_t first_minimum(const tdf_curve_point *curve, size_t count, size_t length)
+static size_t first_minimum(const tdf_curve_point *curve, size_t count, chance noise)
 {
     size_t lowest = 0, after = 1;
-    double ripple = ripple_at(curve[0].y, length);
+    double ripple = ripple_at(curve[0].y, noise);
     for (; after < count && curve[after].y <= curve[lowest].y + ripple; after++)
         if (curve[after].y < curve[lowest].y) {
             lowest = after;
-            ripple = ripple_at(curve[lowest].y, length);
+            ripple = ripple_at(curve[lowest].y, noise);
         }
     if (after >= count)
         return 0;
@@ -97,15 +100,18 @@ static size_t first_minimum(const tdf_curve_point *curve, size_t count, size_t l
     return (size_t)((curve[first].x + curve[last].x) / 2);
 }
 
-tdafeat_status tdf_find_least_information(tdafeat_context *context, tdf_signal signal, size_t reach,
-                                          tdf_finding *finding)
+tdafeat_status tdf_find_least_information(tdafeat_context *context, tdf_signal signal,
+                                          tdf_rhythm rhythm, tdf_finding *finding)
 {
     histogram *counts = tdf_allocate(context, 1, tdf_size_sum(sizeof *counts, signal.length));
     if (!counts)
         return TDAFEAT_ERR_MEMORY;
-    /* Wider for few samples, and wide enough to join the levels of quantised ones. */
+    /* Wider for few samples, and wide enough to join the levels of quantised ones. A cycle needs
+     * more, while the shallow minimum of a chaotic flow would not survive it. */
     double spacing = (double)BINS / sort_into_bins(signal, counts->bins);
-    double width = fmax(0.6 * spacing, 4 * pow((double)signal.length, -1.0 / 6));
+    double width =
+        fmax(0.6 * spacing, (rhythm.period > 0 ? 7 : 2) * pow((double)signal.length, -1.0 / 6));
+    size_t reach = rhythm.reach;
     for (int k = 0; k <= BLUR_REACH; k++)
         counts->bell[k] = exp(-k * k / (2 * width * width));
     tdafeat_status status = TDAFEAT_OK;
@@ -115,8 +121,11 @@ tdafeat_status tdf_find_least_information(tdafeat_context *context, tdf_signal s
         if (status == TDAFEAT_OK)
             status = tdf_poll(context);
     }
+    chance noise = {.ripple = 50 / (fmin(width, 2) * (double)signal.length)};
+    noise.level = rhythm.period > 0 ? 3 * noise.ripple
+                                    : information_at(counts, signal.length, signal.length / 2);
     tdf_release(context, counts);
     if (status == TDAFEAT_OK)
-        finding->choice = first_minimum(finding->curve.items, finding->curve.count, signal.length);
+        finding->choice = first_minimum(finding->curve.items, finding->curve.count, noise);
     return status;
 }

@@ -42,8 +42,8 @@ tdafeat_status tdf_find_rhythm(tdafeat_context *context, tdf_signal signal, size
                                tdf_finding *by_correlation, tdf_finding *by_period,
                                tdf_rhythm *rhythm);
 
-tdafeat_status tdf_find_least_information(tdafeat_context *context, tdf_signal signal, size_t reach,
-                                          tdf_finding *finding);
+tdafeat_status tdf_find_least_information(tdafeat_context *context, tdf_signal signal,
+                                          tdf_rhythm rhythm, tdf_finding *finding);
 
 tdafeat_status tdf_find_dimension(tdafeat_context *context, tdf_signal signal, size_t delay,
                                   size_t max_dimension, tdf_finding *finding);

@@ -170,7 +170,8 @@ static tdafeat_status study_correlation(tdafeat_context *context, const spectrum
         rhythm->period == 0 && !is_correlated(correlation, max_lag, data->signal);
     if (!rhythm->uncorrelated) {
         lag = decorrelation_lag(correlation, max_lag);
-        rhythm->drifts = rhythm->period == 0 && (lag == 0 || lag > longest_credible_lag(data->signal));
+        rhythm->drifts =
+            rhythm->period == 0 && (lag == 0 || lag > longest_credible_lag(data->signal));
     }
     finding->choice = lag <= max_delay && !rhythm->drifts ? lag : 0;
     size_t reach = rhythm->drifts ? max_delay : tdf_max_size(4 * lag, (size_t)rhythm->period);
