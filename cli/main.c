@@ -9,6 +9,7 @@ static const Command commands[] = {
     {"features", command_features, "Compute topological features over sliding windows"},
     {"watch", command_watch, "The same rows live, with saved state and alarms"},
     {"inspect", command_inspect, "Say how a file is read"},
+    {"topcap", command_topcap, "Voiced or voiceless from recordings, and its studies"},
 };
 
 static const CommandTable table = {

@@ -6,10 +6,12 @@ endif
 cli_deps = [
   dependency('glib-2.0', version: '>=2.70', required: wanted),
   dependency('uchardet', required: wanted),
+  dependency('samplerate', required: wanted),
   cc.find_library('csv', has_headers: 'csv.h', required: wanted),
 ]
 fmt = dependency('fmt', required: wanted)
-foreach needed : cli_deps + fmt
+sndfile = dependency('sndfile', required: wanted)
+foreach needed : cli_deps + [fmt, sndfile]
   if not needed.found()
     subdir_done()
   endif
@@ -18,6 +20,8 @@ if not meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required:
   subdir_done()
 endif
 cli_deps += [fmt.partial_dependency(compile_args: true, includes: true), libm, threads]
+# audio/audio.c loads libsndfile when it is needed.
+cli_deps += [sndfile.partial_dependency(compile_args: true, includes: true), dependency('dl')]
 
 cli_sources = files(
   'app/arguments.c',
@@ -26,7 +30,10 @@ cli_sources = files(
   'app/error.c',
   'app/progress.c',
   'app/signals.c',
+  'audio/audio.c',
+  'audio/excerpts.c',
   'commands/features.c',
+  'commands/topcap.c',
   'commands/inspect.c',
   'commands/watch.c',
   'extract/grid.c',
@@ -51,6 +58,7 @@ cli_sources = files(
   'series/order.c',
   'series/reader.c',
   'series/series.c',
+  'series/sound.c',
   'series/spelling.c',
   'series/stamp.c',
   'series/summary.c',
@@ -66,6 +74,7 @@ cli_sources = files(
   'watch/settings.c',
   'watch/state.c',
 )
+subdir('topcap')
 
 # Everything but main(), so that tests and fuzzers can link it.
 cli_dep = declare_dependency(
@@ -100,6 +109,7 @@ if have_baselines
     'tdafeat-study',
     'main.c',
     companion_sources,
+    topcap_companion_sources,
     dependencies: [cli_dep, tdafeat_baselines_dep],
     install: true,
     install_rpath: command_rpath,

@@ -8,4 +8,12 @@ gboolean command_features(int argc, char **argv, GError **error);
 gboolean command_inspect(int argc, char **argv, GError **error);
 gboolean command_watch(int argc, char **argv, GError **error);
 
+gboolean command_topcap(int argc, char **argv, GError **error);
+/* Its subcommands are in ../topcap. */
+gboolean command_topcap_features(int argc, char **argv, GError **error);
+gboolean command_topcap_train(int argc, char **argv, GError **error);
+gboolean command_topcap_predict(int argc, char **argv, GError **error);
+gboolean command_topcap_sweep(int argc, char **argv, GError **error);
+gboolean command_topcap_variations(int argc, char **argv, GError **error);
+
 #endif

@@ -45,3 +45,8 @@ gboolean companion_require(GError **error)
         (void)argv;                                                                                \
         return companion_require(error);                                                           \
     }
+
+HAND_OVER(command_topcap_train)
+HAND_OVER(command_topcap_predict)
+HAND_OVER(command_topcap_sweep)
+HAND_OVER(command_topcap_variations)

@@ -1,7 +1,10 @@
 #include "series/feed.h"
 
 #include "app/error.h"
+#include "app/signals.h"
+#include "audio/audio.h"
 #include "series/reader.h"
+#include "series/sound.h"
 
 struct SeriesFeed {
     char *path;
@@ -9,6 +12,8 @@ struct SeriesFeed {
     Reader *reader; /* opened when the first sample is wanted, as that waits for a line */
     SeriesFile *file;
     GString *key;
+    gboolean sound; /* the file holds every sample, and they are given in turn */
+    size_t given;
 };
 
 SeriesFeed *series_feed_open(const char *path, const SeriesOptions *options, GError **error)
@@ -17,8 +22,12 @@ SeriesFeed *series_feed_open(const char *path, const SeriesOptions *options, GEr
         fail_usage(error, "--gaps fill needs the whole series, to know its step");
         return NULL;
     }
+    gboolean sound = audio_recognise(path);
+    SeriesFile *file = sound ? sound_read(path, options, error) : series_file_new(path);
+    if (!file)
+        return NULL;
     SeriesFeed *feed = g_new(SeriesFeed, 1);
-    *feed = (SeriesFeed){g_strdup(path), *options, NULL, series_file_new(path), g_string_new(NULL)};
+    *feed = (SeriesFeed){g_strdup(path), *options, NULL, file, g_string_new(NULL), sound, 0};
     return feed;
 }
 
@@ -38,11 +47,26 @@ const SeriesFile *series_feed_file(const SeriesFeed *feed)
 
 void series_feed_on_wait(SeriesFeed *feed, TextWaitHook hook, void *user)
 {
-    text_file_on_wait(feed->reader->table.file, hook, user);
+    if (!feed->sound)
+        text_file_on_wait(feed->reader->table.file, hook, user);
+}
+
+static FeedResult next_of_sound(SeriesFeed *feed, FeedSample *sample, GError **error)
+{
+    const Series *series = feed->file->series;
+    if (!signals_check(error))
+        return FEED_FAILED;
+    if (feed->given == series->length)
+        return FEED_END;
+    *sample = (FeedSample){.values = series->values + feed->given * series->channels};
+    sample->line = ++feed->given;
+    return FEED_SAMPLE;
 }
 
 FeedResult series_feed_next(SeriesFeed *feed, FeedSample *sample, GError **error)
 {
+    if (feed->sound)
+        return next_of_sound(feed, sample, error);
     if (!feed->reader && !(feed->reader = reader_open(feed->path, &feed->options, TRUE, error)))
         return FEED_FAILED;
     Reader *reader = feed->reader;

@@ -1,8 +1,10 @@
 #include "series/series.h"
 
 #include "app/error.h"
+#include "audio/audio.h"
 #include "series/order.h"
 #include "series/reader.h"
+#include "series/sound.h"
 
 enum {
     FOOTER_LINES = 20
@@ -172,6 +174,8 @@ static gboolean finish_series(SeriesFile *file, const Reader *reader, const Seri
 
 SeriesFile *series_file_read(const char *path, const SeriesOptions *options, GError **error)
 {
+    if (audio_recognise(path))
+        return sound_read(path, options, error);
     g_autoptr(Reader) reader = reader_open(path, options, FALSE, error);
     if (!reader)
         return NULL;
