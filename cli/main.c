@@ -10,6 +10,9 @@ static const Command commands[] = {
     {"watch", command_watch, "The same rows live, with saved state and alarms"},
     {"inspect", command_inspect, "Say how a file is read"},
     {"topcap", command_topcap, "Voiced or voiceless from recordings, and its studies"},
+    {"prepare", command_prepare, "The working signal, and its wavelet bands"},
+    {"baselines", command_baselines, "One family of non-topological features"},
+    {"study", command_study, "Compare topological features with the baselines"},
 };
 
 static const CommandTable table = {

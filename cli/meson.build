@@ -101,7 +101,20 @@ tdafeat_command = executable(
 
 # The same program with everything that calls libtdafeat-baselines; see paper/companion.h.
 companion_sources = files(
+  'paper/baselines.c',
   'paper/companion.c',
+  'paper/families.c',
+  'paper/prepare.c',
+  'paper/working.c',
+  'study/asset.c',
+  'study/cache.c',
+  'study/extra.c',
+  'study/findings.c',
+  'study/page.c',
+  'study/results.c',
+  'study/study.c',
+  'study/tables.c',
+  'study/topology.c',
 )
 tdafeat_companion = []
 if have_baselines

@@ -50,6 +50,8 @@ static gboolean extract(Options *options, SeriesFile *file, tdafeat_context *con
     prepare_options_settle(&options->preparation, file, options->monitoring.enabled);
     g_autofree char *description = prepare_describe(&options->preparation);
     series_file_note(file, description);
+    if (options->preparation.mode == PREPARE_PAPER && !paper_prepare_file(context, file, error))
+        return FALSE;
 
     Extraction extraction = {.file = file,
                              .grid = &options->grid,
@@ -63,8 +65,6 @@ static gboolean extract(Options *options, SeriesFile *file, tdafeat_context *con
         plot_output ? feature_plot_new(file, names, options->monitoring.enabled) : NULL;
     extraction.column_names = names;
     extraction.plot = plot;
-    if (options->preparation.mode == PREPARE_PAPER)
-        return fail_usage(error, "--prepare paper is not in this build");
     return extraction_run(&extraction, context, output, error) &&
            commit(output, plot, plot_output, error);
 }

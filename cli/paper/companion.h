@@ -5,7 +5,9 @@
 #ifndef CLI_PAPER_COMPANION_H
 #define CLI_PAPER_COMPANION_H
 
-#include <glib.h>
+#include "series/series.h"
+
+#include <tdafeat/core.h>
 
 /* main() gives its arguments, before anything parses them. */
 void companion_remember(char **argv);
@@ -13,5 +15,9 @@ void companion_remember(char **argv);
 /* Returns TRUE in the companion only; `tdafeat` becomes the companion, or fails. The command starts
  * again, so call this before reading or writing anything. */
 gboolean companion_require(GError **error);
+
+/* --prepare paper: replaces each series by its working signal, and notes what that took. Samples
+ * before the signal become missing, so that they keep their indices, and those after it are cut. */
+gboolean paper_prepare_file(tdafeat_context *context, SeriesFile *file, GError **error);
 
 #endif

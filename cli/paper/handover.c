@@ -37,6 +37,14 @@ gboolean companion_require(GError **error)
                      path);
 }
 
+/* Never reached: companion_require() comes first. */
+gboolean paper_prepare_file(tdafeat_context *context, SeriesFile *file, GError **error)
+{
+    (void)context;
+    (void)file;
+    return fail_usage(error, "this command does not take --prepare paper");
+}
+
 /* Stands in for a command that is in `companion_sources`. */
 #define HAND_OVER(command)                                                                         \
     gboolean command(int argc, char **argv, GError **error)                                        \
@@ -50,3 +58,6 @@ HAND_OVER(command_topcap_train)
 HAND_OVER(command_topcap_predict)
 HAND_OVER(command_topcap_sweep)
 HAND_OVER(command_topcap_variations)
+HAND_OVER(command_prepare)
+HAND_OVER(command_baselines)
+HAND_OVER(command_study)

@@ -239,6 +239,22 @@ static gboolean choose_value(Columns *columns, const Table *table, gboolean name
     return TRUE;
 }
 
+/* Leaves out text, and the unnamed row numbers that pandas writes. */
+static gboolean choose_all_values(Columns *columns, const Table *table, GError **error)
+{
+    const Head *head = &table->head;
+    columns->values = g_new(size_t, head->width);
+    for (size_t i = 0; i < head->width; i++) {
+        const Column *column = &head->columns[i];
+        gboolean unnamed = !*column->name || g_str_has_prefix(column->name, "Unnamed");
+        gboolean filler = unnamed && (column->kind == CELL_EMPTY || is_row_number(head, i));
+        if (is_free(columns, head, i) && column->kind != CELL_TEXT && !filler)
+            columns->values[columns->channels++] = i;
+    }
+    return columns->channels > 0 ||
+           fail_data(error, "%s has no column of numbers", text_file_name(table->file));
+}
+
 static gboolean is_price(const Columns *columns, const Head *head, size_t column)
 {
     Meaning meaning = head->columns[column].meaning;
@@ -262,6 +278,8 @@ gboolean columns_choose(Columns *columns, const Table *table, const SeriesOption
         !time_columns_choose(columns, table, options->time_column, error))
         return FALSE;
 
+    if (options->all_columns)
+        return choose_all_values(columns, table, error);
     gboolean names_close = find_named_bars(columns, head);
     if (!head->header && columns->time.count > 0)
         find_unnamed_bars(columns, head);

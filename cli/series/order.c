@@ -75,6 +75,7 @@ static void pick_samples(Series *series, const size_t *picks, size_t count)
     PICK(series->bars, BAR_FIELDS, &(double){NAN});
     PICK(series->times, 1, &(gint64){0});
     PICK(series->lines, 1, &(size_t){0});
+    PICK(series->offsets, 1, &(int){0});
 #undef PICK
     series->length = count;
 }
@@ -236,9 +237,13 @@ gboolean series_fill_gaps(Series *series, const SeriesOptions *options, GError *
         picks[count++] = i;
     }
     pick_samples(series, picks, count);
-    for (size_t i = 1; i < count; i++)
-        if (picks[i] == NO_SAMPLE)
-            series->times[i] = one_step_after(series, series->times[i - 1]);
+    for (size_t i = 1; i < count; i++) {
+        if (picks[i] != NO_SAMPLE)
+            continue;
+        series->times[i] = one_step_after(series, series->times[i - 1]);
+        if (series->offsets)
+            series->offsets[i] = series->offsets[i - 1];
+    }
     series->facts.filled = absent;
     return TRUE;
 }

@@ -8,6 +8,7 @@ Reader *reader_open(const char *path, const SeriesOptions *options, gboolean liv
 {
     g_autoptr(Reader) reader = g_new0(Reader, 1);
     reader->live = live;
+    reader->keeps_offsets = options->want_offsets;
     /* The steps below look at their error to tell a failure from the end of the file. */
     g_autoptr(GError) cause = NULL;
     if (!table_open(&reader->table, path, options, live, &cause) ||

@@ -52,6 +52,7 @@ void series_file_free(SeriesFile *file)
         g_free(series->times);
         g_free(series->bars);
         g_free(series->lines);
+        g_free(series->offsets);
     }
     g_free(file->series);
     g_string_free(file->layout, TRUE);
@@ -104,6 +105,8 @@ static gboolean append_sample(Series *series, const Reader *reader)
         series->lines = grow(series->lines, room, sizeof(size_t), &ok);
         if (reader->time_style.kind != TIME_NONE)
             series->times = grow(series->times, room, sizeof(gint64), &ok);
+        if (reader->keeps_offsets && reader->time_style.kind == TIME_ZONED)
+            series->offsets = grow(series->offsets, room, sizeof(int), &ok);
         if (reader->columns.has_bars)
             series->bars = grow(series->bars, room, BAR_FIELDS * sizeof(double), &ok);
     }
@@ -114,6 +117,8 @@ static gboolean append_sample(Series *series, const Reader *reader)
     series->lines[at] = reader->table.line;
     if (series->times)
         series->times[at] = reader->time;
+    if (series->offsets)
+        series->offsets[at] = reader->spelling.offset;
     if (series->bars)
         memcpy(series->bars + at * BAR_FIELDS, reader->values + channels,
                BAR_FIELDS * sizeof(double));

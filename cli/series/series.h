@@ -29,6 +29,8 @@ typedef struct {
     /* Set by commands, not by options. */
     gboolean fill_round_the_clock; /* by default, fill a series with 95% of its steps present */
     gboolean want_bars;            /* also read open, high, low and close, if the file has them */
+    gboolean want_offsets;         /* keep the zone offset of each time that has one */
+    gboolean all_columns;          /* the values are every column of numbers but the times */
 } SeriesOptions;
 
 /* --column, --time-column, --by, --gaps, and the options that settle a doubtful file. */
@@ -63,6 +65,7 @@ typedef struct {
     gint64 *times; /* NULL for TIME_NONE. They can repeat or step back: see the facts */
     double *bars;  /* length by BAR_FIELDS, if they were wanted and the file has them; or NULL */
     size_t *lines; /* each sample's line in the file, 0 for a filled one; NULL for audio */
+    int *offsets;  /* seconds ahead of UTC, as written, if they were wanted; or NULL */
     SeriesFacts facts;
 } Series;
 

@@ -23,7 +23,8 @@ static void narrow(Readings *readings, unsigned fitting, size_t line)
 void spelling_init(Spelling *spelling, const SeriesOptions *options)
 {
     *spelling = (Spelling){{options->decimal ? (unsigned)options->decimal : DECIMAL_EITHER, 0},
-                           {options->date_order ? 1U << (options->date_order - 1) : ANY_ORDER, 0}};
+                           {options->date_order ? 1U << (options->date_order - 1) : ANY_ORDER, 0},
+                           0};
 }
 
 static ReadResult fail_conflict(const Table *table, size_t column, const Readings *readings,
@@ -116,6 +117,7 @@ ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const Tim
     if (!scan_stamp(table, columns, &stamp))
         return fail_not_time(table, columns, error);
     *kind = stamp_kind(&stamp);
+    spelling->offset = stamp.offset;
     Readings *orders = &spelling->orders;
     if (!stamp_needs_order(&stamp)) {
         DateOrder order = orders->possible == 1U << ORDER_YMD ? ORDER_YMD : ORDER_DMY;

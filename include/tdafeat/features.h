@@ -125,6 +125,14 @@ TDAFEAT_API tdafeat_status tdafeat_extractor_set_missing(tdafeat_extractor *extr
 /** The values in one sample. @since 0.1 */
 TDAFEAT_API size_t tdafeat_extractor_channels(const tdafeat_extractor *extractor);
 
+/** The delays, valid until they are set again; their number goes to *count. @since 0.1 */
+TDAFEAT_API const size_t *tdafeat_extractor_delays(const tdafeat_extractor *extractor,
+                                                   size_t *count);
+
+/** The windows, likewise. @since 0.1 */
+TDAFEAT_API const size_t *tdafeat_extractor_windows(const tdafeat_extractor *extractor,
+                                                    size_t *count);
+
 /** The numbers in one row: block after block, and in a block one homology dimension after another.
  *  @since 0.1 */
 TDAFEAT_API size_t tdafeat_extractor_columns(const tdafeat_extractor *extractor);

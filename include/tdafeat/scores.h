@@ -21,6 +21,9 @@ typedef enum tdafeat_score {
 /** The number of scores. It never changes. @since 0.1 */
 #define TDAFEAT_SCORES 3
 
+/** The most columns that a scorer takes. @since 0.1 */
+#define TDAFEAT_MAX_SCORED_COLUMNS 4096
+
 /** Reduces a feature matrix to its *representative*, the first principal component of its
  *  standardised columns, and scores that against targets. @since 0.1 */
 typedef struct tdafeat_scorer tdafeat_scorer;
@@ -39,7 +42,7 @@ TDAFEAT_API void tdafeat_scorer_set_loading_sign(tdafeat_scorer *scorer, int loa
  *  bins, as the paper does. By default both spectra are of the same rows. @since 0.1 */
 TDAFEAT_API void tdafeat_scorer_set_truncated_spectra(tdafeat_scorer *scorer, int truncated);
 
-/** Takes a copy of the features, at least 2 rows and 1 to 4096 columns, and selects every column.
+/** Takes a copy of the features, at least 2 rows of 1 column, and selects every column.
  *  @retval TDAFEAT_ERR_NOT_FINITE  A cell is NaN or infinite. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_scorer_set_features(tdafeat_scorer *scorer,
                                                        const double *features, size_t n_rows,

@@ -29,6 +29,18 @@ size_t tdafeat_extractor_channels(const tdafeat_extractor *extractor)
     return extractor->prepare.channels;
 }
 
+const size_t *tdafeat_extractor_delays(const tdafeat_extractor *extractor, size_t *count)
+{
+    *count = extractor->delays.count;
+    return extractor->delays.values;
+}
+
+const size_t *tdafeat_extractor_windows(const tdafeat_extractor *extractor, size_t *count)
+{
+    *count = extractor->windows.count;
+    return extractor->windows.values;
+}
+
 size_t tdafeat_extractor_blocks(const tdafeat_extractor *extractor)
 {
     return tdf_size_sum(count_rips_blocks(extractor), count_sublevel_blocks(extractor));

@@ -1,4 +1,5 @@
 baselines_sources += files(
+  'ablation.c',
   'adf.c',
   'classifier.c',
   'compare.c',

@@ -7,10 +7,6 @@
 #include "study/component.h"
 #include "study/spectrum.h"
 
-enum {
-    MAX_COLUMNS = 4096
-};
-
 static const double OFFSET = 1e-10; /* added to every denominator of MSE and SM */
 static const double UNCORRELATED = 1e-12;
 
@@ -59,10 +55,10 @@ tdafeat_status tdafeat_scorer_set_features(tdafeat_scorer *scorer, const double 
                                            size_t n_rows, size_t n_columns)
 {
     tdafeat_context *context = scorer->context;
-    if (n_columns < 1 || n_columns > MAX_COLUMNS || n_rows > INT_MAX)
+    if (n_columns < 1 || n_columns > TDAFEAT_MAX_SCORED_COLUMNS || n_rows > INT_MAX)
         return tdf_fail(context, TDAFEAT_ERR_ARGUMENT,
                         "scores take 1 to %d columns and at most %d rows, not %zu and %zu",
-                        MAX_COLUMNS, INT_MAX, n_columns, n_rows);
+                        TDAFEAT_MAX_SCORED_COLUMNS, INT_MAX, n_columns, n_rows);
     if (n_rows < 2)
         return tdf_fail(context, TDAFEAT_ERR_TOO_SHORT, "scores need at least 2 rows");
     TDF_TRY(tdf_check_values(context, features, n_rows, n_columns, "a feature of row"));
