@@ -3,11 +3,14 @@
 #include "watch/session.h"
 
 #include "app/error.h"
+#include "app/signals.h"
 #include "output/csv.h"
 #include "series/feed.h"
 
 #include <math.h>
 #include <poll.h>
+
+static const double LONGEST_NAP = 0.25; /* seconds */
 
 typedef struct {
     const WatchOptions *options;
@@ -49,20 +52,27 @@ static gboolean save(Session *session, GError **error)
     return ok;
 }
 
-static int milliseconds_until_save(const Session *session)
+static double seconds_until_save(const Session *session)
 {
-    double passed = (double)(g_get_monotonic_time() - session->saved_at) / 1000;
-    double left = session->saved_at ? ceil(1000 * session->options->save_every - passed) : 0;
-    return (int)CLAMP(left, 0, G_MAXINT);
+    if (!session->unsaved)
+        return INFINITY;
+    double passed = (double)(g_get_monotonic_time() - session->saved_at) / G_USEC_PER_SEC;
+    return session->saved_at ? fmax(0, session->options->save_every - passed) : 0;
 }
 
-/* The last lines before a lull must not wait for the next one to be saved. */
-static gboolean save_if_idle(int descriptor, void *user, GError **error)
+/* The last lines before a lull must not wait for the next one to be saved. The naps are short
+ * because a signal that comes just before one does not end it. */
+static gboolean wait_for_input(int descriptor, void *user, GError **error)
 {
     Session *session = user;
-    struct pollfd input = {.fd = descriptor, .events = POLLIN};
-    return !session->unsaved || poll(&input, 1, milliseconds_until_save(session)) > 0 ||
-           save(session, error);
+    while (signals_check(error)) {
+        struct pollfd input = {.fd = descriptor, .events = POLLIN};
+        if (poll(&input, 1, (int)ceil(1000 * fmin(seconds_until_save(session), LONGEST_NAP))) > 0)
+            return TRUE;
+        if (seconds_until_save(session) == 0 && !save(session, error))
+            return FALSE;
+    }
+    return FALSE;
 }
 
 static gboolean open_output(Session *session, GError **error)
@@ -91,7 +101,7 @@ static gboolean begin(Session *session, const char *first_key, GError **error)
                                               : NULL;
     if (!first)
         return FALSE;
-    series_feed_on_wait(session->feed, save_if_idle, session);
+    series_feed_on_wait(session->feed, wait_for_input, session);
     if (first->monitor && !tdafeat_monitor_ready(first->monitor))
         note("the first %zu rows are the monitor's baseline",
              tdafeat_monitor_baseline(first->monitor));
@@ -194,9 +204,7 @@ static gboolean handle_sample(Session *session, const FeedSample *sample, GError
     if (!check_order(session, series, sample, error) ||
         !take_sample(session, series, sample, error))
         return FALSE;
-    gboolean is_due =
-        session->unsaved && session->n_rows > 0 && milliseconds_until_save(session) == 0;
-    return !is_due || save(session, error);
+    return session->n_rows == 0 || seconds_until_save(session) > 0 || save(session, error);
 }
 
 static gboolean follow_feed(Session *session, GError **error)

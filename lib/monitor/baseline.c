@@ -14,7 +14,8 @@ static const double SD_PER_MEDIAN_DEVIATION = 1.4826, SD_PER_MEAN_DEVIATION = 1.
 static const double ROUNDING = 1e-9;
 /* Deviations beyond this grow as a square root, and a steady column's never pass it. */
 static const double KNEE = 3.0;
-static const double LEAST_THRESHOLD = 1.0, HEADROOM = 2.0, HIGH_QUANTILE = 0.95;
+/* The headroom leaves about 0.2% of the rows of simulated stationary series above the threshold. */
+static const double LEAST_THRESHOLD = 1.0, HEADROOM = 1.4, HIGH_QUANTILE = 0.95;
 
 static double sorted_quantile(const double *sorted, size_t count, double probability)
 {
@@ -92,9 +93,8 @@ tdafeat_status tdf_calibrate(tdafeat_context *context, tdf_baseline baseline, td
     for (size_t fold = 0; fold < FOLDS; fold++)
         score_fold(baseline, fold, scores, scratch);
     tdf_sort_numbers(scores, baseline.n_rows);
-    double usual = sorted_quantile(scores, baseline.n_rows, 0.5);
     double high = sorted_quantile(scores, baseline.n_rows, HIGH_QUANTILE);
-    *threshold = fmax(LEAST_THRESHOLD, high + HEADROOM * (high - usual));
+    *threshold = fmax(LEAST_THRESHOLD, HEADROOM * high);
     tdf_release(context, scores);
     return TDAFEAT_OK;
 }

@@ -27,7 +27,7 @@ enum {
 };
 
 static const tdf_record_kind MONITOR_RECORD = {'M', "monitor state"};
-static const double ALARM_END = 0.8; /* as a share of the threshold */
+static const double ALARM_END = 0.7; /* as a share of the threshold */
 static const double LARGEST_TOLERANCE = 1e6;
 
 /* One column's deviations from its norm. */
