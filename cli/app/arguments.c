@@ -5,6 +5,7 @@
 #include "text/numbers.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* GLib collects every value as bytes, so that the locale cannot change or refuse it. */
@@ -85,6 +86,13 @@ void arguments_add(Arguments *arguments, const Option *options, size_t count)
                                         G_OPTION_ENTRY_NULL};
         g_option_context_add_main_entries(arguments->parser, entries, NULL);
     }
+}
+
+void arguments_add_help(Arguments *arguments, const char *paragraph)
+{
+    g_autofree char *description =
+        g_strconcat(paragraph, "\n", g_option_context_get_description(arguments->parser), NULL);
+    g_option_context_set_description(arguments->parser, description);
 }
 
 static gboolean parse_size(const char *text, size_t *size, GError **error)
@@ -190,10 +198,19 @@ static gboolean fill_target(Slot *slot, GError **error)
     }
 }
 
+/* Outside a UTF-8 locale, GLib would print its ellipsis as a question mark. */
+static void print_help(const char *text)
+{
+    g_autoptr(GString) help = g_string_new(text);
+    g_string_replace(help, "\xE2\x80\xA6", "...", 0);
+    fputs(help->str, stdout);
+}
+
 gboolean arguments_parse(Arguments *arguments, int argc, char **argv, size_t least, size_t most,
                          GError **error)
 {
     g_autoptr(GError) cause = NULL;
+    g_set_print_handler(print_help);
     if (!g_option_context_parse(arguments->parser, &argc, &argv, &cause))
         return fail_usage(error, "%s; see %s --help", cause->message, g_get_prgname());
     for (guint i = 0; i < arguments->slots->len; i++) {

@@ -83,6 +83,9 @@ void arguments_add(Arguments *arguments, const Option *options, size_t count);
         arguments_add(arguments, added, G_N_ELEMENTS(added));                                      \
     } while (0)
 
+/* Adds a paragraph, which ends in a newline, between the options and the example. */
+void arguments_add_help(Arguments *arguments, const char *paragraph);
+
 /* Fills the targets; `argv[0]` is the command's name. --help prints and exits. There must be from
  * `least` to `most` operands (SIZE_MAX: any number), and no output may then overwrite one. */
 gboolean arguments_parse(Arguments *arguments, int argc, char **argv, size_t least, size_t most,

@@ -131,7 +131,7 @@ void feature_plot_add(FeaturePlot *plot, const Series *series, size_t index, con
     for (size_t i = 0; i < plot->n_measures; i++)
         for (size_t line = 0; line < plot->measures[i].count; line++)
             track_add(tracks->features[i][line], bucket, row[plot->measures[i].columns[line]]);
-    if (monitor && tdafeat_monitor_ready(monitor)) {
+    if (monitor && tdafeat_monitor_score(monitor) > 0) { /* it is 0 through the baseline */
         track_add(tracks->score, bucket, tdafeat_monitor_score(monitor));
         track_add(tracks->threshold, bucket, tdafeat_monitor_threshold(monitor));
     }

@@ -97,6 +97,10 @@ static double round_step(double step)
 static void add_number_ticks(GArray *ticks, double low, double high, double most)
 {
     double step = round_step(high / most - low / most);
+    if (floor(high / step) - ceil(low / step) < 1) { /* one tick gives no scale */
+        most *= 2;
+        step = round_step(high / most - low / most);
+    }
     double size = MAX(fabs(low), fabs(high));
     int digits = (int)(floor(log10(size)) - floor(log10(step))) + 1;
     for (int i = 0; i <= most; i++) {

@@ -96,6 +96,8 @@ static gboolean parse_decorated(Span cell, char decimal_mark, double *value)
         return FALSE;
     at = skip_spaces(rest + (scanned - out), end);
     at = at < end && *at == '%' ? at + 1 : skip_currency(at, end);
+    if (signs == 0) /* some accounting programs put it last */
+        at = skip_sign(at, end, &signs, &negative);
     *value = negative ? -*value : *value;
     return skip_spaces(at, end) == end;
 }

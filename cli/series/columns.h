@@ -10,6 +10,7 @@ typedef enum {
     SOURCE_NONE,
     SOURCE_STAMP, /* a date, a clock and its AM, PM or zone, in up to three columns */
     SOURCE_EPOCH,
+    SOURCE_SERIAL, /* a spreadsheet's day number */
     SOURCE_NUMBER
 } TimeSource;
 

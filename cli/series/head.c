@@ -92,7 +92,8 @@ static size_t misfit(const Head *head, char separator)
         Span text = span_of(line_at(head, i)->text);
         if (line_at(head, i)->comment || count_digits(text) == 0)
             continue;
-        cells_split(&cells, text, separator);
+        if (!cells_split(&cells, text, separator))
+            stray_digits += count_digits(text);
         lines++;
         split += cells.count > 1;
         double number = 0;
@@ -222,6 +223,19 @@ static gboolean fits_columns(const Head *head, const HeadLine *line)
     return numbers > texts;
 }
 
+/* Missing values alone are a row only if no name follows them. */
+static gboolean starts_rows(const Head *head, size_t index)
+{
+    const HeadLine *line = line_at(head, index);
+    if (line->width > 1 || line_cell(line, 0)->kind > CELL_MISSING)
+        return fits_columns(head, line);
+    while (++index < head->lines->len && head->width == 1)
+        if (!line_at(head, index)->comment &&
+            line_cell(line_at(head, index), 0)->kind > CELL_MISSING)
+            return fits_columns(head, line_at(head, index));
+    return head->width == 1;
+}
+
 static size_t find_first_row(const Head *head, int header_option)
 {
     size_t first = 0, earlier = 0;
@@ -231,8 +245,7 @@ static size_t find_first_row(const Head *head, int header_option)
             continue;
         gboolean header = earlier == 0 && header_option == HEADER_YES;
         header |= header_option != HEADER_NO && earlier == 0 && is_numbered_header(line);
-        /* A line of no cells is a lone missing value. */
-        if (!header && (line->width == 0 ? head->width == 1 : fits_columns(head, line)))
+        if (!header && starts_rows(head, first))
             break;
         earlier++;
     }
@@ -248,11 +261,20 @@ static void gather_rows(Head *head, size_t first)
     profile_columns(head);
 }
 
-static gboolean has_number(const HeadLine *line)
+gboolean head_line_has_values(const HeadLine *line)
 {
-    for (size_t i = 0; i < line->width && !line->comment; i++)
-        if (line->cells[i].kind == CELL_NUMBER)
+    for (size_t i = 0; i < line->width && !line->comment; i++) {
+        const char *text = line->cells[i].text;
+        if (line->cells[i].kind > CELL_TEXT || is_spreadsheet_error(span_of(text)))
             return TRUE;
+        /* Alone on its line, "about 5" is a damaged value; "m/s2" is a unit. */
+        gunichar before = ' ';
+        for (; *text && line->width == 1;
+             before = g_utf8_get_char(text), text = g_utf8_next_char(text))
+            if (g_unichar_isdigit(g_utf8_get_char(text)) && !g_unichar_isalnum(before) &&
+                before != '^' && before != '_')
+                return TRUE;
+    }
     return FALSE;
 }
 
@@ -275,9 +297,9 @@ gboolean head_analyse(Head *head, const SeriesOptions *options)
         return FALSE;
 
     head->header = options->header == HEADER_NO ? NULL : header_choose(head, first);
-    /* Between the header and the first good row, a line with a number is a bad row. */
+    /* Between the header and the first good row, a line with a value is a bad row. */
     while (first > 0 && head->header && line_at(head, first - 1) > head->header &&
-           has_number(line_at(head, first - 1)))
+           head_line_has_values(line_at(head, first - 1)))
         first--;
     gather_rows(head, first);
     head->lines_above = 0;

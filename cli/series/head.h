@@ -59,6 +59,9 @@ void head_add_line(Head *head, Span text, size_t number, gboolean comment);
 /* FALSE if the lines hold no row of data. It can be called again when there are more. */
 gboolean head_analyse(Head *head, const SeriesOptions *options);
 
+/* Whether a line has any number or time, even a damaged one. */
+gboolean head_line_has_values(const HeadLine *line);
+
 /* A cell of the rows of data; an empty one past the end of its line. */
 const HeadCell *head_cell(const Head *head, size_t row, size_t column);
 

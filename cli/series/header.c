@@ -43,18 +43,17 @@ static gboolean could_be_header(const Head *head, const HeadLine *line)
 static size_t merit(const Head *head, const HeadLine *line)
 {
     g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
-    size_t known = 0, values = 0;
+    size_t known = 0;
     for (size_t i = 0; i < line->width; i++) {
         if (line->cells[i].kind == CELL_TEXT) {
             Meaning meaning = name_meaning(line->cells[i].text);
             known += meaning.role != ROLE_NONE && !meaning.loose;
             g_hash_table_add(distinct, line->cells[i].text);
         }
-        values += line->cells[i].kind > CELL_TEXT;
     }
     gboolean whole = line->width >= head->least_width;
     size_t names = 2 * known + g_hash_table_size(distinct);
-    size_t rank = 4 * (size_t)!line->comment + 2 * (size_t)whole + (values == 0);
+    size_t rank = 4 * (size_t)!line->comment + 2 * (size_t)whole + !head_line_has_values(line);
     return 1 + rank * 4 * SERIES_MAX_COLUMNS + names;
 }
 

@@ -34,6 +34,8 @@ static ReadResult read_epoch(Reader *reader, gint64 *time, GError **error)
 {
     TimeColumns *columns = &reader->columns.time;
     Span cell = cells_at(&reader->table.cells, columns->columns[0]);
+    if (epoch_whole_time(cell, columns->epoch_unit, time))
+        return READ_OK;
     double epoch = NAN;
     if (amount_parse(cell, DECIMAL_POINT, &epoch) || amount_parse(cell, DECIMAL_COMMA, &epoch)) {
         /* Exchanges have changed their unit in mid-file. Near 1970, size says nothing of it. */
@@ -46,6 +48,12 @@ static ReadResult read_epoch(Reader *reader, gint64 *time, GError **error)
     }
     table_fail_at(&reader->table, columns->columns[0], error, "is not an epoch time");
     return READ_BAD;
+}
+
+/* A spreadsheet counts days from the end of 1899, with too few digits for parts of a second. */
+static gint64 time_from_serial(double days)
+{
+    return llround((days - 25569) * 86400) * TIME_SECOND;
 }
 
 static ReadResult read_time(Reader *reader, gint64 *time, TimeKind *kind, GError **error)
@@ -62,13 +70,16 @@ static ReadResult read_time(Reader *reader, gint64 *time, TimeKind *kind, GError
     double number = 0;
     ReadResult result = spelling_read_number(&reader->spelling, &reader->table, columns->columns[0],
                                              &number, error);
-    if (result == READ_OK && isnan(number)) {
+    gboolean serial = columns->source == SOURCE_SERIAL;
+    if (result != READ_OK)
+        return result;
+    if (isnan(number) || (serial && !(number > 60 && number < 1e5))) {
         table_fail_at(&reader->table, columns->columns[0], error, "is not a time");
         return READ_BAD;
     }
-    *kind = TIME_NUMBER;
-    *time = time_from_number(number);
-    return result;
+    *kind = serial ? TIME_CLOCK : TIME_NUMBER;
+    *time = serial ? time_from_serial(number) : time_from_number(number);
+    return READ_OK;
 }
 
 static ReadResult read_row(Reader *reader, GError **error)
@@ -95,8 +106,9 @@ static ReadResult read_row(Reader *reader, GError **error)
                                                                                     : "date");
         return READ_BAD;
     }
-    labels_watch(&reader->labels, table,
-                 kind != TIME_NONE && reader->samples > 0 && time == reader->time);
+    if (reader->labels.count > 0)
+        labels_watch(&reader->labels, table,
+                     kind != TIME_NONE && reader->samples > 0 && time == reader->time);
     int decimals = kind == TIME_NUMBER ? 0 : time_decimals(time);
     reader->time_style = (TimeStyle){kind, MAX(reader->time_style.decimals, decimals)};
     reader->time = time;
@@ -174,6 +186,8 @@ static const char *describe_times(const Reader *reader)
                : unit == 1000000   ? ", an epoch in milliseconds"
                : unit == 1000      ? ", an epoch in microseconds"
                                    : ", an epoch in nanoseconds";
+    if (reader->columns.time.source == SOURCE_SERIAL)
+        return ", a spreadsheet's day numbers";
     switch (reader->time_style.kind) {
     case TIME_ZONED:
         return ", turned into UTC";

@@ -1,12 +1,12 @@
 #include "series/spelling.h"
 
 #include "series/amount.h"
+#include "text/numbers.h"
 
 #include <math.h>
 
 enum {
-    ANY_ORDER = (1 << DATE_ORDERS) - 1,
-    LONGEST_STAMP = 128
+    ANY_ORDER = (1 << DATE_ORDERS) - 1
 };
 
 static gboolean is_single(unsigned bits)
@@ -22,9 +22,9 @@ static void narrow(Readings *readings, unsigned fitting, size_t line)
 
 void spelling_init(Spelling *spelling, const SeriesOptions *options)
 {
-    *spelling = (Spelling){{options->decimal ? (unsigned)options->decimal : DECIMAL_EITHER, 0},
-                           {options->date_order ? 1U << (options->date_order - 1) : ANY_ORDER, 0},
-                           0};
+    *spelling = (Spelling){
+        .decimals = {options->decimal ? (unsigned)options->decimal : DECIMAL_EITHER, 0},
+        .orders = {options->date_order ? 1U << (options->date_order - 1) : ANY_ORDER, 0}};
 }
 
 static ReadResult fail_conflict(const Table *table, size_t column, const Readings *readings,
@@ -38,8 +38,8 @@ static ReadResult fail_conflict(const Table *table, size_t column, const Reading
     return READ_BAD;
 }
 
-ReadResult spelling_read_number(Spelling *spelling, const Table *table, size_t column,
-                                double *value, GError **error)
+static ReadResult read_any_number(Spelling *spelling, const Table *table, size_t column,
+                                  double *value, GError **error)
 {
     Span cell = cells_at(&table->cells, column);
     Readings *decimals = &spelling->decimals;
@@ -68,23 +68,45 @@ ReadResult spelling_read_number(Spelling *spelling, const Table *table, size_t c
     return READ_BAD;
 }
 
-/* Scans the row's date and time, joined if they are in several columns. */
-static gboolean scan_stamp(const Table *table, const TimeColumns *columns, Stamp *stamp)
+ReadResult spelling_read_number(Spelling *spelling, const Table *table, size_t column,
+                                double *value, GError **error)
+{
+    /* The usual case: a plain number with the settled mark or, until that is settled, with none. */
+    static const char marks[] = {
+        [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ',', [DECIMAL_EITHER] = '\0'};
+    Span cell = cells_at(&table->cells, column);
+    if (number_scan(cell.start, cell.end, marks[spelling->decimals.possible], value) == cell.end &&
+        isfinite(*value))
+        return READ_OK;
+    return read_any_number(spelling, table, column, value, error);
+}
+
+/* The row's date and time, joined in `buffer` if they are in several columns; empty if they cannot
+ * be. */
+static Span stamp_text(const Table *table, const TimeColumns *columns, char buffer[STAMP_TEXT_SIZE])
 {
     if (columns->count == 1)
-        return stamp_scan(cells_at(&table->cells, columns->columns[0]), stamp);
-    char joined[LONGEST_STAMP], *out = joined;
+        return cells_at(&table->cells, columns->columns[0]);
+    char *out = buffer;
     for (size_t i = 0; i < columns->count; i++) {
         Span cell = cells_at(&table->cells, columns->columns[i]);
-        if (span_length(cell) >= LONGEST_STAMP / 3 || (i == 0 && span_is_empty(cell)))
-            return FALSE;
+        if (span_length(cell) >= STAMP_TEXT_SIZE / 3 || (i < 2 && span_is_empty(cell)))
+            return span_of("");
         for (size_t length = span_length(cell); i == 1 && length < columns->clock_digits; length++)
             *out++ = '0';
         memcpy(out, cell.start, span_length(cell));
         out += span_length(cell);
         *out++ = ' ';
     }
-    return stamp_scan((Span){joined, out}, stamp);
+    return (Span){buffer, out};
+}
+
+static gboolean scan_stamp(const Table *table, const TimeColumns *columns, Stamp *stamp)
+{
+    char buffer[STAMP_TEXT_SIZE];
+    gboolean ok = stamp_scan(stamp_text(table, columns, buffer), stamp);
+    stamp->minutes = (Span){0};
+    return ok;
 }
 
 /* The time in each of the orders `wanted`. Returns those in which there is such a day. */
@@ -110,23 +132,18 @@ static ReadResult fail_not_time(const Table *table, const TimeColumns *columns, 
     return READ_BAD;
 }
 
-ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const TimeColumns *columns,
-                               gint64 *time, TimeKind *kind, GError **error)
+static ReadResult order_stamp(Spelling *spelling, const Table *table, const TimeColumns *columns,
+                              const Stamp *stamp, gint64 *time, GError **error)
 {
-    Stamp stamp;
-    if (!scan_stamp(table, columns, &stamp))
-        return fail_not_time(table, columns, error);
-    *kind = stamp_kind(&stamp);
-    spelling->offset = stamp.offset;
     Readings *orders = &spelling->orders;
-    if (!stamp_needs_order(&stamp)) {
+    if (!stamp_needs_order(stamp)) {
         DateOrder order = orders->possible == 1U << ORDER_YMD ? ORDER_YMD : ORDER_DMY;
-        return stamp_time(&stamp, order, time) ? READ_OK : fail_not_time(table, columns, error);
+        return stamp_time(stamp, order, time) ? READ_OK : fail_not_time(table, columns, error);
     }
 
     gint64 times[DATE_ORDERS] = {0};
-    unsigned fitting = read_orders(&stamp, orders->possible, times);
-    if (!fitting && read_orders(&stamp, ANY_ORDER, times))
+    unsigned fitting = read_orders(stamp, orders->possible, times);
+    if (!fitting && read_orders(stamp, ANY_ORDER, times))
         return fail_conflict(table, columns->columns[0], orders, "order of day and month",
                              "--date-order", error);
     if (!fitting)
@@ -142,6 +159,24 @@ ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const Tim
             return READ_DOUBT_ORDER;
         }
     }
+    return READ_OK;
+}
+
+ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const TimeColumns *columns,
+                               gint64 *time, TimeKind *kind, GError **error)
+{
+    char buffer[STAMP_TEXT_SIZE];
+    Span text = stamp_text(table, columns, buffer);
+    if (!stamp_recall(&spelling->last_stamp, text, time)) {
+        Stamp stamp;
+        ReadResult result = stamp_scan(text, &stamp)
+                                ? order_stamp(spelling, table, columns, &stamp, time, error)
+                                : fail_not_time(table, columns, error);
+        if (result != READ_OK)
+            return result;
+        stamp_remember(&spelling->last_stamp, text, &stamp, *time);
+    }
+    *kind = spelling->last_stamp.kind;
     return READ_OK;
 }
 
@@ -164,7 +199,7 @@ static gboolean is_quoted(const Table *table, Span cell)
 static void weigh_numbers(Spelling *spelling, const Table *table, const Columns *columns,
                           Evidence *evidence)
 {
-    gboolean quoted = span_has(table->text, '"');
+    gboolean quoted = table->cells.quoted;
     /* Between commas, with no quotes, only the chosen columns can tell. */
     gboolean all = quoted || table->head.separator != ',';
     for (size_t column = 0; column < MIN(table->cells.count, table->head.width); column++) {

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     Readings decimals; /* DECIMAL_POINT and DECIMAL_COMMA */
     Readings orders;   /* a bit for each DateOrder */
-    int offset;        /* of the last stamp, in seconds ahead of UTC */
+    StampMemo last_stamp;
+    int offset; /* of the last stamp, in seconds ahead of UTC */
 } Spelling;
 
 typedef enum {

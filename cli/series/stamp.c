@@ -8,6 +8,8 @@ enum {
     LONGEST_WORD = 15
 };
 
+static const double RECENT = 3e17, LATEST = 9.2e18; /* 1979 and 2261, in nanoseconds */
+
 typedef struct {
     const char *at, *end;
     Stamp *stamp;
@@ -56,6 +58,7 @@ static gint64 take_fraction(Scanner *scanner)
 static gboolean scan_clock(Scanner *scanner, int digits, gboolean colons)
 {
     int parts[3] = {take_digits(scanner, MIN(digits, 2)), 0, 0}, count = 1;
+    const char *after_hour = scanner->at;
     while (count < 3 && (colons ? take(scanner, ':') : g_ascii_isdigit(peek(scanner, 0)))) {
         digits = count_digits(scanner);
         if (colons ? digits < 1 || digits > 2 : digits < 2)
@@ -71,6 +74,8 @@ static gboolean scan_clock(Scanner *scanner, int digits, gboolean colons)
     stamp->has_clock = TRUE;
     stamp->clock = (parts[0] * 3600 + parts[1] * 60 + parts[2]) * TIME_SECOND;
     stamp->clock += take_fraction(scanner);
+    if (colons && scanner->at > after_hour && parts[0] < 24)
+        stamp->minutes = (Span){after_hour + 1, scanner->at};
     return first && parts[1] < 60 && parts[2] <= 60 && stamp->clock <= TIME_DAY;
 }
 
@@ -308,17 +313,78 @@ gboolean stamp_time(const Stamp *stamp, DateOrder order, gint64 *time)
     return TRUE;
 }
 
+/* Reads MM, MM:SS or MM:SS.f, as nanoseconds. */
+static inline gboolean read_minutes(const char *text, size_t length, gint64 *time)
+{
+    if (length != 2 && (length < 5 || text[2] != ':'))
+        return FALSE;
+    guint seconds = 0;
+    for (size_t at = 0; at < 4; at += 3) {
+        guint tens = at < length ? (guint)(text[at] - '0') : 0;
+        guint units = at < length ? (guint)(text[at + 1] - '0') : 0;
+        if (tens > 5 || units > 9)
+            return FALSE;
+        seconds = 60 * seconds + 10 * tens + units;
+    }
+    *time = seconds * TIME_SECOND;
+    if (length <= 5)
+        return TRUE;
+    Scanner fraction = {text + 6, text + length, NULL, 0};
+    *time += take_fraction(&fraction);
+    return text[5] == '.' && length > 6 && fraction.at == fraction.end;
+}
+
+void stamp_remember(StampMemo *memo, Span cell, const Stamp *stamp, gint64 time)
+{
+    gint64 minutes = 0;
+    gboolean split = stamp->minutes.start &&
+                     read_minutes(stamp->minutes.start, span_length(stamp->minutes), &minutes);
+    memo->length = span_length(cell) <= sizeof memo->text ? span_length(cell) : 0;
+    memcpy(memo->text, cell.start, memo->length);
+    memo->minutes_start = split ? (size_t)(stamp->minutes.start - cell.start) : memo->length;
+    memo->minutes_end = split ? (size_t)(stamp->minutes.end - cell.start) : memo->length;
+    memo->hour = split ? time - minutes : time;
+    memo->kind = stamp_kind(stamp);
+}
+
+gboolean stamp_recall(const StampMemo *memo, Span cell, gint64 *time)
+{
+    size_t start = memo->minutes_start, end = memo->minutes_end;
+    gint64 minutes = 0;
+    if (span_is_empty(cell) || span_length(cell) != memo->length ||
+        memcmp(cell.start, memo->text, start) != 0 ||
+        (end > start && !read_minutes(cell.start + start, end - start, &minutes)))
+        return FALSE;
+    for (; end < memo->length; end++)
+        if (cell.start[end] != memo->text[end])
+            return FALSE;
+    *time = memo->hour + minutes;
+    return TRUE;
+}
+
 gint64 epoch_unit(double epoch)
 {
     for (gint64 unit = TIME_SECOND; unit > 0; unit /= 1000)
-        if (fabs(epoch) * (double)unit >= 3e17 && fabs(epoch) * (double)unit < 9.2e18)
+        if (fabs(epoch) * (double)unit >= RECENT && fabs(epoch) * (double)unit < LATEST)
             return unit;
     return 0;
 }
 
+gboolean epoch_whole_time(Span cell, gint64 unit, gint64 *time)
+{
+    guint64 whole = 0;
+    for (const char *at = cell.start; at < cell.end; at++) {
+        if ((guint)(*at - '0') > 9)
+            return FALSE;
+        whole = 10 * whole + (guint)(*at - '0');
+    }
+    return span_length(cell) <= 19 && !__builtin_mul_overflow(whole, unit, time) &&
+           *time >= (gint64)RECENT && *time < (gint64)LATEST;
+}
+
 gboolean epoch_time(Span cell, double rounded, gint64 unit, gint64 *time)
 {
-    if (!(fabs(rounded) * (double)unit < 9.2e18))
+    if (!(fabs(rounded) * (double)unit < LATEST))
         return FALSE;
     Scanner scanner = {cell.start, cell.end, NULL, 0};
     guint64 whole = 0;

@@ -24,6 +24,7 @@ typedef struct {
     gboolean has_clock, zoned;
     gint64 clock; /* nanoseconds since midnight */
     int offset;   /* seconds ahead of UTC */
+    Span minutes; /* the part of the cell that is MM:SS and any fraction, if there is one */
 } Stamp;
 
 /* Whether the cell has the shape of a date, a time of day or both. */
@@ -37,11 +38,30 @@ gboolean stamp_needs_order(const Stamp *stamp);
 /* FALSE if there is no such day, or it is outside the years 1678 to 2261. */
 gboolean stamp_time(const Stamp *stamp, DateOrder order, gint64 *time);
 
+enum {
+    STAMP_TEXT_SIZE = 128
+};
+
+/* Most rows of a long file differ from the row before only in their minutes and seconds, and
+ * remembering the rest saves reading it. All zero remembers nothing. */
+typedef struct {
+    char text[STAMP_TEXT_SIZE];
+    size_t length, minutes_start, minutes_end;
+    gint64 hour;
+    TimeKind kind;
+} StampMemo;
+
+void stamp_remember(StampMemo *memo, Span cell, const Stamp *stamp, gint64 time);
+gboolean stamp_recall(const StampMemo *memo, Span cell, gint64 *time);
+
 /* The nanoseconds in the unit (s, ms, us or ns) that makes `epoch` a date from 1979 to 2261; 0 if
  * none does. */
 gint64 epoch_unit(double epoch);
 
-/* Reads a count of `unit` nanoseconds, exactly. `rounded` is the cell as a double. */
+/* The usual case, quickly: only digits, which are such a date in this unit. */
+gboolean epoch_whole_time(Span cell, gint64 unit, gint64 *time);
+
+/* Reads any count of `unit` nanoseconds, exactly. `rounded` is the cell as a double. */
 gboolean epoch_time(Span cell, double rounded, gint64 unit, gint64 *time);
 
 #endif

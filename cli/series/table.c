@@ -25,13 +25,17 @@ static gboolean ends_inside_quotes(Span line)
     return open;
 }
 
-/* The next line, with any more that its last cell runs over. */
-static gboolean next_record(Table *table, GError **error)
+static gboolean next_line(Table *table, GError **error)
 {
-    if (!text_file_next_line(table->file, &table->text, error))
-        return FALSE;
+    gboolean found = text_file_next_line(table->file, &table->text, error);
     table->line = text_file_line_number(table->file);
-    if (!span_has(table->text, '"') || line_is_blank(table->text))
+    return found;
+}
+
+/* Adds the lines that the last cell runs over. */
+static gboolean close_quotes(Table *table, GError **error)
+{
+    if (line_is_blank(table->text))
         return TRUE;
     for (size_t lines = 1; ends_inside_quotes(table->text); lines++) {
         if (lines < LINES_IN_A_CELL && span_length(table->text) < SERIES_MAX_LINE &&
@@ -60,7 +64,8 @@ static gboolean has_numbers(const Head *head)
 static gboolean read_head(Table *table, const SeriesOptions *options, gboolean live, GError **error)
 {
     size_t lines = 0, bytes = 0;
-    while (lines < HEAD_LINES && bytes < HEAD_BYTES && next_record(table, error)) {
+    while (lines < HEAD_LINES && bytes < HEAD_BYTES && next_line(table, error) &&
+           close_quotes(table, error)) {
         Span text = span_trim(table->text);
         gboolean blank = line_is_blank(text) && !is_quoted_nothing(text);
         gboolean comment = blank && span_has(text, '#');
@@ -79,9 +84,10 @@ static gboolean read_head(Table *table, const SeriesOptions *options, gboolean l
     const char *name = text_file_name(table->file);
     if (lines == 0)
         return fail_data(error, "%s is empty", name);
+    const HeadLine *last = &g_array_index(table->head.lines, HeadLine, table->head.lines->len - 1);
     if (!head_analyse(&table->head, options))
-        return fail_data(error, "%s has no rows of numbers in its first %zu line%s", name,
-                         table->line, plural(table->line));
+        return fail_data(error, "%s has no rows of numbers; line %zu is \"%.*s\"", name,
+                         last->number, SPAN_QUOTED(span_of(last->text)));
     return TRUE;
 }
 
@@ -117,7 +123,7 @@ void table_clear(Table *table)
 static gboolean holds_no_row(const Table *table)
 {
     Span text = table->text;
-    if (!span_is_empty(text) && g_ascii_isdigit(*text.start))
+    if (!span_is_empty(text) && (g_ascii_isdigit(*text.start) || *text.start == '-'))
         return FALSE;
     if (line_is_blank(text))
         return !(table->head.width == 1 && is_quoted_nothing(text));
@@ -130,11 +136,16 @@ static gboolean holds_no_row(const Table *table)
 
 gboolean table_next_row(Table *table, GError **error)
 {
-    for (size_t skipped = 0; next_record(table, error); skipped++) {
+    for (size_t skipped = 0; next_line(table, error); skipped++) {
         if (holds_no_row(table))
             continue;
         table->lines_skipped += skipped;
+        size_t length = span_length(table->text);
         cells_split(&table->cells, table->text, table->head.separator);
+        if (table->cells.quoted && !close_quotes(table, error))
+            return FALSE;
+        if (span_length(table->text) != length)
+            cells_split(&table->cells, table->text, table->head.separator);
         return TRUE;
     }
     return FALSE;

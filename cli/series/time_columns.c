@@ -57,6 +57,15 @@ static gboolean has_other_numbers(const Head *head, size_t column)
     return FALSE;
 }
 
+/* Day numbers from 1954 to 2050, under a name that promises a date. Under "time" they could as well
+ * be seconds. */
+static gboolean is_serial(const Column *column, const Profile *profile)
+{
+    g_autofree char *name = g_ascii_strdown(column->name, -1);
+    return profile->least >= 20000 && profile->most <= 55000 &&
+           (strstr(name, "date") || strstr(name, "datum") || strstr(name, "fecha"));
+}
+
 static TimeColumns read_as_time(const Head *head, size_t column, const Profile *profile)
 {
     TimeColumns time = {SOURCE_STAMP, {column}, 1, .direction = profile->direction};
@@ -68,7 +77,9 @@ static TimeColumns read_as_time(const Head *head, size_t column, const Profile *
         /* A count that starts near 0 is the time since a recording began. */
         if (fabs(head_cell(head, 0, column)->number) < 1)
             time.epoch_unit = 0;
-        time.source = time.epoch_unit ? SOURCE_EPOCH : SOURCE_NUMBER;
+        time.source = time.epoch_unit                              ? SOURCE_EPOCH
+                      : is_serial(&head->columns[column], profile) ? SOURCE_SERIAL
+                                                                   : SOURCE_NUMBER;
     }
     return time;
 }

@@ -22,18 +22,46 @@ static inline void add_cell(Cells *cells, Span cell)
     cells->items[cells->count++] = span_trim(cell);
 }
 
-static void split_at_separator(Cells *cells, Span line, char separator)
+/* The top bit of each byte of `word` that equals `byte`. */
+static inline guint64 find_in_word(guint64 word, char byte)
 {
-    const char *found = NULL;
-    while ((found = memchr(line.start, separator, span_length(line)))) {
-        add_cell(cells, (Span){line.start, found});
-        line.start = found + 1;
-    }
-    add_cell(cells, line);
+    const guint64 ones = G_GUINT64_CONSTANT(0x0101010101010101), low_bits = 0x7F * ones;
+    word ^= (guchar)byte * ones;
+    return ~(((word & low_bits) + low_bits) | word | low_bits);
 }
 
-static void split_at_spaces(Cells *cells, Span line)
+/* Looks at eight bytes at a time, which beats a memchr() for each short cell. Gives up, returning
+ * FALSE, at a quote. */
+static gboolean split_at_separator(Cells *cells, Span line, char separator)
 {
+    const char *at = line.start;
+    for (guint64 word = 0; line.end - at >= (gssize)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        word = GUINT64_FROM_LE(word);
+        if (find_in_word(word, '"'))
+            return FALSE;
+        for (guint64 found = find_in_word(word, separator); found; found &= found - 1) {
+            const char *end = at + __builtin_ctzll(found) / 8;
+            add_cell(cells, (Span){line.start, end});
+            line.start = end + 1;
+        }
+    }
+    for (; at < line.end; at++) {
+        if (*at == '"')
+            return FALSE;
+        if (*at == separator) {
+            add_cell(cells, (Span){line.start, at});
+            line.start = at + 1;
+        }
+    }
+    add_cell(cells, line);
+    return TRUE;
+}
+
+static gboolean split_at_spaces(Cells *cells, Span line)
+{
+    if (span_has(line, '"'))
+        return FALSE;
     while (!span_is_empty(line = span_trim(line))) {
         const char *end = line.start;
         while (end < line.end && *end != ' ' && *end != '\t')
@@ -41,6 +69,7 @@ static void split_at_spaces(Cells *cells, Span line)
         add_cell(cells, (Span){line.start, end});
         line.start = end;
     }
+    return TRUE;
 }
 
 typedef struct {
@@ -71,6 +100,7 @@ static gboolean split_quoted(Cells *cells, Span line, char separator)
         csv_init(cells->parser, CSV_EMPTY_IS_NULL);
         cells->unquoted = g_string_new(NULL);
     }
+    cells->count = 0;
     /* Room for the whole line, so that the cells never move. */
     g_string_truncate(g_string_set_size(cells->unquoted, span_length(line) + 1), 0);
     QuotedLine state = {cells, separator == ' ', FALSE};
@@ -84,14 +114,10 @@ static gboolean split_quoted(Cells *cells, Span line, char separator)
 gboolean cells_split(Cells *cells, Span line, char separator)
 {
     cells->count = 0;
-    if (span_has(line, '"'))
-        return split_quoted(cells, line, separator);
     /* With no quotes, cells can point into the line, which is several times faster. */
-    if (separator == ' ')
-        split_at_spaces(cells, line);
-    else
-        split_at_separator(cells, line, separator);
-    return TRUE;
+    cells->quoted = !(separator == ' ' ? split_at_spaces(cells, line)
+                                       : split_at_separator(cells, line, separator));
+    return !cells->quoted || split_quoted(cells, line, separator);
 }
 
 char cells_guess_separator(Span line)
@@ -108,14 +134,24 @@ char cells_guess_separator(Span line)
     return *best;
 }
 
+gboolean is_spreadsheet_error(Span text)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!", "#NAME?",
+                                         "#NUM!", "#NULL!",  "#NV",     "#WERT!"};
+    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
+        if (span_length(text) >= strlen(errors[i]) &&
+            memcmp(text.start, errors[i], strlen(errors[i])) == 0)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean line_is_blank(Span line)
 {
     const char *at = line.start;
     while (at < line.end && (*at == ' ' || *at == '\t'))
         at++;
-    if (at < line.end && *at == '#') /* but a spreadsheet's #N/A and #DIV/0! are cells */
-        return !(line.end - at > 3 && (at[2] == '/' || line.end[-1] == '!') &&
-                 g_ascii_isupper(at[1]));
+    if (at < line.end && *at == '#')
+        return !is_spreadsheet_error((Span){at, line.end});
     while (at < line.end && !g_ascii_isdigit(*at) && strchr(" \t,;|\"", *at))
         at++;
     return at == line.end;

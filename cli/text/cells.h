@@ -7,6 +7,7 @@
 typedef struct {
     Span *items; /* valid until the next split, and while the line is */
     size_t count;
+    gboolean quoted; /* the line has a quote */
     /* private */
     size_t capacity;
     GString *unquoted;
@@ -39,6 +40,9 @@ static inline size_t cells_width(const Cells *cells)
 /* The separator that a line of data suggests: the first of tab, semicolon, bar and comma that it
  * holds outside quotes, or else a space. */
 char cells_guess_separator(Span line);
+
+/* Whether the text starts as #N/A or #DIV/0! does, which is no comment. */
+gboolean is_spreadsheet_error(Span text);
 
 /* Whether a line is a comment, which starts with "#", or holds nothing but separators, quotes and
  * padding. */
