@@ -323,8 +323,8 @@ class Handle:
                 continue
             setter = function(f"{self.kind}_set_{name}")
             if setter.parameters[1][0] == "const size_t *":
-                array = sizes(value, name)
-                setter(self.context, self, array, len(array))
+                numbers = [_whole_number(name, item) for item in np.atleast_1d(value).tolist()]
+                setter(self.context, self, np.array(numbers, np.uintp), len(numbers))
             elif len(setter.parameters) > 2:
                 _, *parts = setter.parameters
                 if len(value) != len(parts):

@@ -136,7 +136,7 @@ def test_interleaved_series_need_by():
         (noise(60), {"stride": -1}, tdafeat.Error, "stride"),
         (noise(60), {"stride": 2**64 + 1}, tdafeat.Error, "stride"),
         (noise(60), {"dimension": 2.5}, TypeError, "dimension"),
-        (noise(60), {"delays": [1.5]}, tdafeat.Error, "delays"),
+        (noise(60), {"delays": [1.5]}, TypeError, "delays"),
         (noise(60), {"windows": [-3]}, tdafeat.Error, "windows"),
         (noise(60), {"metric": "cosine"}, tdafeat.Error, "euclidean, manhattan, chebyshev"),
         (noise(60), {"window": 5}, TypeError, "'window'"),
