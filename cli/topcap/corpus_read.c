@@ -171,7 +171,8 @@ static void note_outcomes(const Phones *phones, size_t n_files)
         const StatusTally *tally = &g_array_index(tallies, StatusTally, i);
         g_string_append_printf(text, "%s%zu %s", i ? ", " : "", tally->total, tally->status);
         if (g_str_equal(tally->status, tdafeat_topcap_verdict_text(TDAFEAT_TOPCAP_LONG)))
-            advice = " (--frame cuts a long recording up, and --max-samples moves the limit)";
+            advice =
+                " (--frame cuts a recording up; --max-points and --max-samples are the limits)";
     }
     if (phones->len == 0)
         advice = " (labels match whole and exactly; see --tier, --voiced and --voiceless)";

@@ -24,7 +24,7 @@ void method_options_add_steps(MethodOptions *options, Arguments *arguments)
                     "Of a full scale of 1 (0.03)"),
         option_size("min-samples", &options->min_samples, "N",
                     "Reject a phone with fewer after trimming (501; 500 untrimmed)"),
-        option_size("max-samples", &options->max_samples, "N", "Reject one with more (24000)"),
+        option_size("max-samples", &options->max_samples, "N", "Reject one with more (500000)"),
         option_choice("peak", &options->peak, "highest|first",
                       "The peak of the autocorrelation that is the period (highest)"),
         option_real("cycles", &options->cycles, "C", "Periods that a point spans (6)"),
@@ -40,7 +40,8 @@ void method_options_add(MethodOptions *options, Arguments *arguments)
         arguments,
         option_size("delay", &options->delay, "N", "Fix the delay (cycles * period / dimension)"),
         option_flag("no-fallback", &options->no_fallback, "Never shorten the delay to fit a phone"),
-        option_size("min-points", &options->min_points, "N", "Reject a cloud with fewer (40)"));
+        option_size("min-points", &options->min_points, "N", "Reject a cloud with fewer (40)"),
+        option_size("max-points", &options->max_points, "N", "Reject one with more (10000)"));
 }
 
 static gboolean apply(tdafeat_context *context, const MethodOptions *options,
@@ -58,7 +59,8 @@ static gboolean apply(tdafeat_context *context, const MethodOptions *options,
            APPLY("skip", skip, options->skip) && APPLY("circular", circular, options->circular) &&
            APPLY("delay", delay, options->delay) &&
            APPLY("no-fallback", fallback, !options->no_fallback) &&
-           APPLY("min-points", min_points, options->min_points);
+           APPLY("min-points", min_points, options->min_points) &&
+           APPLY("max-points", max_points, options->max_points);
 #undef APPLY
 }
 

@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(tdafeat_topcap_model, tdafeat_topcap_model_free)
 /* Only the options that were given are applied, so the defaults stay the library's. */
 typedef struct {
     const Arguments *arguments;
-    size_t rate, min_samples, max_samples, dimension, delay, skip, min_points;
+    size_t rate, min_samples, max_samples, dimension, delay, skip, min_points, max_points;
     double trim_threshold, cycles;
     int trim, peak;
     gboolean no_fallback, circular;

@@ -50,13 +50,14 @@ static gboolean parse_number(Span text, double *value)
     return amount_parse(text, span_has(text, ',') ? DECIMAL_COMMA : DECIMAL_POINT, value);
 }
 
+/* One bad cell is allowed here, so that the row is refused by name and not skipped as a title. */
 static gboolean is_authors_row(const Cells *cells)
 {
     double value = 0;
-    gboolean numbers = cells_width(cells) == AUTHORS_WIDTH;
-    for (size_t i = 0; numbers && i < AUTHORS_WIDTH; i++)
-        numbers = parse_number(cells_at(cells, i), &value);
-    return numbers;
+    size_t numbers = 0;
+    for (size_t i = 0; i < AUTHORS_WIDTH; i++)
+        numbers += (size_t)parse_number(cells_at(cells, i), &value);
+    return cells_width(cells) == AUTHORS_WIDTH && numbers >= AUTHORS_WIDTH - 1;
 }
 
 static gboolean is_header(Table *table)
@@ -141,7 +142,8 @@ static gboolean read_outcome(const Table *table, Phone *phone, GError **error)
     Span status = cell(table, COLUMN_STATUS);
     if (!amount_is_missing(status) && !span_is(status, accepted)) {
         phone->status = read_text(table, COLUMN_STATUS);
-        return TRUE;
+        return amount_is_missing(cell(table, COLUMN_BIRTH)) ||
+               fail_cell(table, COLUMN_STATUS, "ok in a row that has features", error);
     }
     phone->status = g_intern_static_string(accepted);
     for (size_t i = 0; i < G_N_ELEMENTS(phone->features); i++) {

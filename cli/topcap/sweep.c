@@ -164,7 +164,7 @@ static gboolean run_studies(Runner *runner, GError **error)
         progress_report(NULL, i + 1, trials->len);
     }
     if (n_large > 0)
-        note("%zu cloud%s of more than %zu points not tried; see --max-points", n_large,
+        note("%zu cloud%s of more than %zu points not tried; see --max-cloud", n_large,
              plural(n_large), runner->grid.max_points);
     return TRUE;
 }
@@ -241,7 +241,7 @@ static void add_grid_options(Grid *grid, Arguments *arguments)
         option_sizes("delays", &grid->delays, "LIST", "To try (up to twice the rule's delay)"),
         option_sizes("delay-dimensions", &grid->delay_dimensions, "LIST",
                      "The dimensions at which delays are tried (10,50,100)"),
-        option_size("max-points", &grid->max_points, "N", "Leave out larger clouds (5000)"));
+        option_size("max-cloud", &grid->max_points, "N", "Leave out larger clouds (5000)"));
 }
 
 static gboolean check_grid(const Grid *grid, GError **error)

@@ -35,7 +35,7 @@ typedef enum tdafeat_topcap_verdict {
     TDAFEAT_TOPCAP_SHORT = 1,      /**< Trimming leaves too few samples, or none. */
     TDAFEAT_TOPCAP_FEW_POINTS = 2, /**< The embedding has too few points. */
     TDAFEAT_TOPCAP_NO_LOOP = 3,    /**< The H1 diagram is empty. */
-    TDAFEAT_TOPCAP_LONG = 4        /**< Trimming leaves too many samples. */
+    TDAFEAT_TOPCAP_LONG = 4        /**< There are too many samples or points. */
 } tdafeat_topcap_verdict;
 
 /** What the steps found on the way to a verdict. @since 0.1 */
@@ -71,8 +71,8 @@ TDAFEAT_API tdafeat_status tdafeat_topcap_set_trim_threshold(tdafeat_topcap *top
  *  with TDAFEAT_TOPCAP_TRIM_NONE. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_set_min_samples(tdafeat_topcap *topcap, size_t count);
 
-/** Rejects phones with more samples after trimming, since time and memory grow at least with their
- *  square: at least 1, and 24,000 by default. @since 0.1 */
+/** Rejects phones with more samples after trimming, since the period takes time in their square:
+ *  at least 1, and 500,000 by default. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_set_max_samples(tdafeat_topcap *topcap, size_t count);
 
 /** Sets which peak is the period; TDAFEAT_TOPCAP_PEAK_HIGHEST by default. @since 0.1 */
@@ -100,6 +100,10 @@ TDAFEAT_API tdafeat_status tdafeat_topcap_set_circular(tdafeat_topcap *topcap, i
 
 /** Rejects clouds with fewer points: at least 1, and 40 by default. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_topcap_set_min_points(tdafeat_topcap *topcap, size_t count);
+
+/** Rejects clouds with more points, since time and memory grow at least with their square: at least
+ *  1, and 10,000 by default. @since 0.1 */
+TDAFEAT_API tdafeat_status tdafeat_topcap_set_max_points(tdafeat_topcap *topcap, size_t count);
 
 /** The number of coordinates of a point. @since 0.1 */
 TDAFEAT_API size_t tdafeat_topcap_dimension(const tdafeat_topcap *topcap);

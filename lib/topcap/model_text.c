@@ -48,6 +48,7 @@ static const field FIELDS[] = {
     {"skip", COUNT, AT(settings.skip), {0}},
     {"circular", CHOICE, AT(settings.circular), {"no", "yes"}},
     {"min-points", COUNT, AT(settings.min_points), {0}},
+    {"max-points", COUNT, AT(settings.max_points), {0}},
     {"means", PAIR, AT(means), {0}},
     {"scales", PAIR, AT(scales), {0}},
     {"weights", PAIR, AT(weights), {0}},

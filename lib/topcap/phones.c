@@ -62,9 +62,9 @@ static tdafeat_status describe_phone(tdafeat_topcap *topcap, const double *sampl
     TDF_TRY(tdf_topcap_period(topcap, samples, kept, &found[TDAFEAT_TOPCAP_PERIOD]));
     size_t delay = tdafeat_topcap_delay(topcap, found[TDAFEAT_TOPCAP_PERIOD], kept);
     found[TDAFEAT_TOPCAP_DELAY] = delay;
-    found[TDAFEAT_TOPCAP_POINTS] = tdf_topcap_count_points(settings, kept, delay);
-    if (found[TDAFEAT_TOPCAP_POINTS] < settings->min_points) {
-        *verdict = TDAFEAT_TOPCAP_FEW_POINTS;
+    size_t points = found[TDAFEAT_TOPCAP_POINTS] = tdf_topcap_count_points(settings, kept, delay);
+    if (points < settings->min_points || points > settings->max_points) {
+        *verdict = points < settings->min_points ? TDAFEAT_TOPCAP_FEW_POINTS : TDAFEAT_TOPCAP_LONG;
         return TDAFEAT_OK;
     }
 

@@ -7,13 +7,14 @@ tdf_topcap_settings tdf_topcap_default_settings(void)
 {
     return (tdf_topcap_settings){.trimming = TDAFEAT_TOPCAP_TRIM_SIGNED,
                                  .trim_threshold = 0.03,
-                                 .max_samples = 24000,
+                                 .max_samples = 500000,
                                  .peak = TDAFEAT_TOPCAP_PEAK_HIGHEST,
                                  .dimension = 100,
                                  .cycles = 6.0,
                                  .fallback = 1,
                                  .skip = 5,
-                                 .min_points = 40};
+                                 .min_points = 40,
+                                 .max_points = 10000};
 }
 
 /* What is wrong with the settings, or NULL. */
@@ -33,8 +34,8 @@ static const char *settings_fault(const tdf_topcap_settings *settings)
         return "the number of cycles must be finite and positive";
     if (settings->skip == 0)
         return "the skip must be at least 1";
-    if (settings->min_points == 0)
-        return "the least number of points must be at least 1";
+    if (settings->min_points == 0 || settings->max_points == 0)
+        return "the limits on the number of points must be at least 1";
     return NULL;
 }
 
@@ -167,6 +168,13 @@ tdafeat_status tdafeat_topcap_set_min_points(tdafeat_topcap *topcap, size_t coun
 {
     tdf_topcap_settings settings = topcap->settings;
     settings.min_points = count;
+    return adopt(topcap, &settings);
+}
+
+tdafeat_status tdafeat_topcap_set_max_points(tdafeat_topcap *topcap, size_t count)
+{
+    tdf_topcap_settings settings = topcap->settings;
+    settings.max_points = count;
     return adopt(topcap, &settings);
 }
 

@@ -21,6 +21,7 @@ typedef struct tdf_topcap_settings {
     size_t skip;
     int circular;
     size_t min_points;
+    size_t max_points;
 } tdf_topcap_settings;
 
 typedef struct tdf_topcap_details {

@@ -18,7 +18,7 @@ class Settings(TypedDict, total=False):
     trimming: Literal["signed", "absolute", "none"]
     trim_threshold: float  #: 0.03
     min_samples: int  #: 501
-    max_samples: int  #: 24000
+    max_samples: int  #: 500000
     peak: Literal["highest", "first"]
     dimension: int  #: 100
     cycles: float  #: 6
@@ -27,6 +27,7 @@ class Settings(TypedDict, total=False):
     skip: int  #: 5
     circular: bool  #: False
     min_points: int  #: 40
+    max_points: int  #: 10000
 
 
 class Phone(NamedTuple):

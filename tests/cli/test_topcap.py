@@ -245,11 +245,11 @@ class TestFeatures:
         assert "belong together" in topcap("features", talk).err
 
     def test_long_recordings_are_cut_into_frames(self, topcap, tmp_path, write):
-        path = save_wav(tmp_path / "a.wav", tone(2.05))
+        path = save_wav(tmp_path / "a.wav", tone(4.05))
         result = topcap("features", path)
         assert (result.rows[0]["status"], "--frame" in result.err) == ("long", True)
         rows = topcap("features", path, "--frame", 1600).rows
-        assert (len(rows), rows[3]["start"], rows[-1]["end"]) == (21, "0.3", "2.05")
+        assert (len(rows), rows[3]["start"], rows[-1]["end"]) == (41, "0.3", "4.05")
         series = write("a.csv", "level\n" + "\n".join(map(str, as_integers(tone(0.2)) / 32768)))
         from_text = topcap("features", series, "--frame", 1600).rows
         assert pick(from_text, "end", "birth") == [(e, rows[0]["birth"]) for e in ("1600", "3200")]
@@ -266,6 +266,7 @@ class TestFeatures:
             (["--cycles=30", "--no-fallback"], {"delay": "30", "points": "0"}),
             (["--delay=2", "--circular"], {"delay": "2", "points": "320"}),
             (["--min-points=203"], {"status": "few_points"}),
+            (["--max-points=201"], {"status": "long"}),
             (["--min-samples=1601"], {"status": "short", "period": ""}),
             (["--max-samples=1599"], {"status": "long"}),
         ],
@@ -376,6 +377,8 @@ class TestModels:
             ("a,b\n1,2\n", "no columns named birth and lifetime"),
             ("voiced,birth,lifetime\n2,0.1,0.2\n", 'line 2: voiced is "2"'),
             ("voiced,birth,lifetime\n1,x,0.2\n", 'line 2: birth is "x"'),
+            ("x,0.2,1,50\n0.1,0.2,2,50\n", 'line 1: birth is "x"'),
+            ("status,birth,lifetime\nok.,0.1,0.2\n", 'line 2: status is "ok."'),
             ("voiced,birth,lifetime\n1,0.1\n", "line 2: lifetime"),
             ("voiced,birth,lifetime\n1,0,1,0,2\n", "more than 3 cells"),
             ("voiced,birth,lifetime\n" + "1,0.1,0.2\n" * 9, "0 voiceless"),
@@ -421,7 +424,7 @@ class TestStudies:
     def test_sweep_of_a_tone(self, topcap, talk, tmp_path):
         shutil.copy(tmp_path / talk, tmp_path / "<b>.wav")
         grid = ["--dimensions=25,100,1000,2000", "--skips=1,5", "--delay-dimensions=100"]
-        words = ["<b>.wav", "--textgrid", "talk.TextGrid", *grid, "--max-points=1000"]
+        words = ["<b>.wav", "--textgrid", "talk.TextGrid", *grid, "--max-cloud=1000"]
         rows = topcap("sweep", *words, "--report", "r.html").rows
         assert pick(rows[:6], "study", "dimension", "delay", "skip", "points") == [
             ("dimension", "25", "24", "5", "205"),
@@ -500,3 +503,10 @@ class TestAudioAsSeries:
         assert "missing: 1" in tdafeat("inspect", write("a.wav", float_wav([1, math.inf]))).out
         assert "truncated" in tdafeat("inspect", write("a.wav", float_wav(tone())[:999])).err
         assert "no samples" in tdafeat("inspect", save_wav(tmp_path / "a.wav", []), status=1).err
+
+    @pytest.mark.parametrize("command", ["features", "watch"])
+    def test_features_are_those_of_the_same_numbers(self, tdafeat, tmp_path, command):
+        path = save_wav(tmp_path / "a.wav", tone(0.01))
+        numbers = "\n".join(map(str, as_integers(tone(0.01)) / 32768)) + "\n"
+        grid = ["--delays=7", "--windows=30"]
+        assert tdafeat(command, path, *grid).out == tdafeat(command, "-", *grid, stdin=numbers).out

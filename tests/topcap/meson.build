@@ -19,3 +19,7 @@ foreach name : ['model', 'phones', 'steps']
   test(name, program, suite: 'topcap', depends: comma_locale,
        env: {'LOCPATH': meson.current_build_dir()})
 endforeach
+
+if '-fsanitize=fuzzer-no-link' in get_option('c_args') and is_variable('cli_dep')
+  executable('fuzz_topcap', 'fuzz.c', dependencies: cli_dep, link_args: '-fsanitize=fuzzer')
+endif

@@ -67,6 +67,9 @@ static void a_rejected_phone_gives_its_reason(void **state)
     make_tone(samples, 0);
     assert_string_equal(verdict_of(topcap, samples, 789), "few_points");
     assert_string_equal(verdict_of(topcap, samples, 790), "ok");
+    assert_ok(tdafeat_topcap_set_max_points(topcap, 40));
+    assert_string_equal(verdict_of(topcap, samples, 794), "ok");
+    assert_string_equal(verdict_of(topcap, samples, 795), "long");
     assert_ok(tdafeat_topcap_set_max_samples(topcap, 790));
     assert_string_equal(verdict_of(topcap, samples, 790), "ok");
     assert_string_equal(verdict_of(topcap, samples, 791), "long");
