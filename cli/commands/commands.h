@@ -7,6 +7,9 @@
 gboolean command_features(int argc, char **argv, GError **error);
 gboolean command_inspect(int argc, char **argv, GError **error);
 gboolean command_watch(int argc, char **argv, GError **error);
+gboolean command_suggest(int argc, char **argv, GError **error);
+gboolean command_vectorize(int argc, char **argv, GError **error);
+gboolean command_distance(int argc, char **argv, GError **error);
 gboolean command_prepare(int argc, char **argv, GError **error);
 gboolean command_baselines(int argc, char **argv, GError **error);
 gboolean command_study(int argc, char **argv, GError **error);

@@ -41,6 +41,20 @@ gboolean prepare_configure(const PrepareOptions *options, size_t channels, tdafe
            check(context, tdafeat_extractor_set_missing(extractor, missing), error);
 }
 
+gboolean prepare_series(const PrepareOptions *options, const SeriesFile *file, const Series *series,
+                        tdafeat_context *context, double *values, size_t *indices, size_t *length,
+                        GError **error)
+{
+    g_autoptr(tdafeat_extractor) extractor = NULL;
+    if (!check(context, tdafeat_extractor_new(context, &extractor), error) ||
+        !prepare_configure(options, series->channels, context, extractor, error))
+        return FALSE;
+    size_t bad_index = SIZE_MAX;
+    tdafeat_status status = tdafeat_extractor_prepare(extractor, series->values, *length, values,
+                                                      indices, length, &bad_index);
+    return check_series(context, status, file, series, bad_index, error);
+}
+
 char *prepare_describe(const PrepareOptions *options)
 {
     switch (options->mode) {

@@ -30,6 +30,12 @@ void prepare_options_settle(PrepareOptions *options, const SeriesFile *file, gbo
 gboolean prepare_configure(const PrepareOptions *options, size_t channels, tdafeat_context *context,
                            tdafeat_extractor *extractor, GError **error);
 
+/* Prepares the first `*length` samples of a series into `values`, with their indices unless that is
+ * NULL, and sets `*length` to how many that gives. */
+gboolean prepare_series(const PrepareOptions *options, const SeriesFile *file, const Series *series,
+                        tdafeat_context *context, double *values, size_t *indices, size_t *length,
+                        GError **error);
+
 /* For series_file_note(). */
 char *prepare_describe(const PrepareOptions *options);
 
