@@ -21,6 +21,7 @@ from ._features import Options, embed, feature_names, features, prepare
 from ._native import Error
 from ._native import call as _call
 from ._stream import Monitor, Reading, Stream
+from ._suggest import Suggestion, suggest
 from .study import baselines, scores
 
 __version__: str = _call("version")
@@ -32,6 +33,7 @@ __all__ = [
     "Options",
     "Reading",
     "Stream",
+    "Suggestion",
     "Vectorizer",
     "available_descriptors",
     "baselines",
@@ -46,6 +48,7 @@ __all__ = [
     "scores",
     "study",
     "sublevel_diagram",
+    "suggest",
     "topcap",
     "vectorize",
 ]

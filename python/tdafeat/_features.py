@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._abi import CONSTANTS
-from ._native import Context, Error, Floats, Handle, Progress, copy_of, matrix
+from ._native import Context, Floats, Handle, Progress, copy_of, floats, matrix
 from ._series import Column, Series, for_each_group, read_series, with_gaps
 
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
@@ -79,15 +80,16 @@ def apply_preparation(extractor: Handle, values: Floats) -> tuple[Floats, NDArra
 
 
 def _whole_series_signal(context: Context, series: Series) -> Series:
-    if series.values.shape[1] != 1:
-        raise Error('prepare="paper" takes one column')
-    times = series.times
-    seconds = None if times is None else (times - times[0]).total_seconds().to_numpy()
+    """The paper's working signal at the series' own indices; it is missing before it starts."""
     preprocessor = context.new("preprocessor")
-    preprocessor.run(seconds, series.values, len(series.values))
-    first, length = preprocessor.first_index(), preprocessor.length()
-    labels = None if series.labels is None else series.labels[first : first + length]
-    return Series(copy_of(preprocessor.signal(), (length, 1)), labels, series.names)
+    signal = np.full_like(series.values, np.nan)
+    end = len(signal)
+    for channel, prices in enumerate(series.values.T):
+        preprocessor.run(series.knots, floats(prices), len(prices))
+        first, length = preprocessor.first_index(), preprocessor.length()
+        signal[first : first + length, channel] = copy_of(preprocessor.signal(), (length,))
+        end = min(end, first + length)
+    return replace(series, values=signal[:end])
 
 
 def preparation_of(series: Series, options: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import Error, Floats, matrix
+from ._native import Error, Floats, floats, matrix
 
 Column = Hashable | list[Hashable]
 
@@ -30,6 +30,14 @@ class Series:
     def times(self) -> Any:
         """The labels, if they are times."""
         return self.labels if self.labels is not None and _are_times(self.labels) else None
+
+    @property
+    def knots(self) -> Floats | None:
+        """Seconds from the first sample, if the times are there and always ascend."""
+        times = self.times
+        if times is None or times.empty or not (times.is_unique and times.is_monotonic_increasing):
+            return None
+        return floats((times - times[0]).total_seconds())
 
     def table(self, rows: Floats, indices: NDArray[Any], names: Callable[[], Sequence[str]]) -> Any:
         """`rows`, which belong to the samples at `indices`; labelled if the series was."""

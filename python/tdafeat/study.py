@@ -4,19 +4,22 @@ These need GSL, OpenBLAS and LAPACKE; without them a call raises ImportError.
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ENUMERATIONS
-from ._features import Gaps, apply_preparation, set_up
-from ._native import Context, Error, Floats, Progress, call, copy_of, matrix, vector
+from ._features import Gaps, Options, apply_preparation, new_extractor, preparation_of, set_up
+from ._native import Context, Error, Floats, Handle, Progress, call, copy_of, matrix, vector
 from ._series import BAR_COLUMNS, Column, Series, columns_named, is_pandas, read_series, with_gaps
 
 Family = Literal["lf", "dtf", "dcf", "stlf", "tde-pca", "pbsf", "fruits", "netf"]
 
-_DAY = 86400.0
+_SHORTEST_DAY = 23 * 3600.0
+# A grid that has a row wherever the preparation allows one.
+_ONE_SAMPLE = {"dimension": 1, "windows": 1}
 
 
 def _clock(series: Series) -> Floats | None:
@@ -27,15 +30,24 @@ def _clock(series: Series) -> Floats | None:
     return np.asarray(since / np.timedelta64(1, "s"))
 
 
-def _bars(x: Any, gaps: Gaps, prepare: str) -> Series:
+def _bars(
+    context: Context, x: Any, gaps: Gaps, prepare: str | None, missing: str | None
+) -> tuple[Series, Handle]:
+    """The price bars, and an extractor that only deals with the missing ones."""
     bars = read_series(x, columns_named(x, *BAR_COLUMNS) if is_pandas(x) and x.ndim > 1 else None)
     if bars.values.shape[1] != len(BAR_COLUMNS):
         raise Error(f"this family needs the columns {', '.join(BAR_COLUMNS)}")
-    bars = with_gaps(bars, gaps, prepare)
-    if prepare != "paper":
-        return bars
-    filled = [spline_fill(prices, _clock(bars)) for prices in bars.values.T]
-    return Series(np.column_stack(filled), bars.labels)
+    bars = with_gaps(bars, gaps, prepare or "none")
+    if prepare == "paper":
+        filled = [spline_fill(prices, bars.knots) for prices in bars.values.T]
+        bars, missing = replace(bars, values=np.column_stack(filled)), "drop"
+    options = {**_ONE_SAMPLE, "missing": missing or "carry"}
+    return bars, new_extractor(context, len(BAR_COLUMNS), options)
+
+
+def _cadence(clock: Floats | None) -> str:
+    daily = clock is not None and len(clock) > 1 and np.median(np.diff(clock)) >= _SHORTEST_DAY
+    return "daily" if daily else "hourly"
 
 
 def baselines(
@@ -56,34 +68,39 @@ def baselines(
     It reads and labels as `features` does. "dtf" needs times, and "pbsf" the columns open, high,
     low and close. The options are `cadence` ("hourly" or "daily"; by default from the times),
     `horizons`, `period`, `window`, `robust`, `ordinary_lags`, `all_words`, `start_stamps` and
-    `fit_length`.
+    `fit_length`. A causal preparation refuses "stlf", and fits "tde-pca" on a prefix.
     """
     context = Context(threads, progress=progress)
-    handle = context.new("baselines")
     needs = call("family_needs", family)
+    preparation = {"prepare": prepare, "calibration": calibration, "missing": missing}
     if needs == "bars":
-        series = _bars(x, gaps, prepare or "none")
-        values, indices = series.values, np.arange(len(series.values))
+        series, extractor = _bars(context, x, gaps, prepare, missing)
     else:
-        preparation = {"prepare": prepare, "calibration": calibration, "missing": missing}
-        series, extractor = set_up(context, x, column, gaps, preparation)
+        series, extractor = set_up(context, x, column, gaps, _ONE_SAMPLE | preparation)
         if series.values.shape[1] != 1:
             raise Error("the baselines take one column")
-        values, indices = apply_preparation(extractor, series.values)
+    n_ready, _ = extractor.check(series.values, len(series.values))
+    values, indices = apply_preparation(extractor, series.values)
 
     clock = _clock(series)
     if needs == "clock":
         if clock is None:
             raise Error("this family needs a pandas object with times")
-        values = clock[indices]
-    daily = clock is not None and len(clock) > 1 and np.median(np.diff(clock)) >= _DAY
-    handle.set(**{"cadence": "daily" if daily else "hourly", **options})
+        values, n_ready = clock[indices], len(values)
+
+    handle = context.new("baselines").set(**{"cadence": _cadence(clock), **options})
+    if preparation_of(series, preparation) not in ("none", "paper"):
+        if call("family_name", family) == "stlf":
+            raise Error('stlf sees the whole series; use prepare="paper" or prepare="none"')
+        handle.set(fit_length=options.get("fit_length") or 3 * handle.longest_horizon())
 
     rows = np.empty((handle.rows(family, len(values)), handle.columns(family)))
     handle.compute(family, values, len(values), rows, rows.size)
+    first = handle.first_index(family)
+    early = max(0, len(values) - n_ready - first)  # rows that a later sample helped to prepare
     return series.table(
-        rows,
-        indices[handle.first_index(family) :][: len(rows)],
+        rows[early:],
+        indices[first + early : first + len(rows)],
         lambda: [handle.column_name(family, index) for index in range(rows.shape[1])],
     )
 
@@ -96,7 +113,7 @@ class Scores(NamedTuple):
     sm: float  #: similarity of moments, from 0 to 1; higher is better
 
 
-def _scorer(features: ArrayLike, **options: bool) -> tuple[Any, int]:
+def _scorer(features: ArrayLike, **options: bool) -> tuple[Handle, int]:
     table = matrix(features, "the features")
     scorer = Context().new("scorer").set(**options)
     scorer.set_features(table, *table.shape)
@@ -130,6 +147,19 @@ def scores(
     values = np.empty(len(ENUMERATIONS["tdafeat_score"]))
     scorer.score(vector(target, "the target"), len(target), first, values)
     return Scores(*values.tolist())
+
+
+def ablations(
+    kind: Literal["block", "descriptor", "homology"], **options: Unpack[Options]
+) -> dict[str, NDArray[np.bool_]]:
+    """For each part of `features(x, **options)`, and for "none", the columns left without it."""
+    context = Context()
+    extractor = new_extractor(context, 1, options | {"prepare": None})
+    ablation = context.new("ablation", extractor, kind)
+    return {
+        ablation.name(variant): copy_of(ablation.columns(variant), (extractor.columns(),), bool)
+        for variant in range(ablation.variants())
+    }
 
 
 class Adf(NamedTuple):

@@ -95,7 +95,10 @@ def test_a_fitted_grid_stays_and_pickles():
 
 
 def test_suggest_finds_a_quarter_period():
-    assert tdafeat.suggest(sine(2000, period=40)).delays["autocorrelation"] in (10, 11)
+    found = tdafeat.suggest(sine(2000, period=40))
+    assert (found.period, found.delay) == pytest.approx((40, 10), abs=1)
+    assert dict(found.curves["autocorrelation"])[20] < -0.95
+    assert tdafeat.suggest(noise(2000)).delay is None
 
 
 def test_plots_show_every_bar():

@@ -74,6 +74,7 @@ def test_rows_are_labelled_by_their_last_sample():
     [
         {},
         {"prepare": "paper"},
+        {"prepare": "paper", "column": ["low", "close"]},
         {"prepare": "returns", "stride": 7, "metric": "chebyshev", "max_homology": 1},
         {"column": "high", "calibration": 150, "descriptors": "entropy,count"},
         {"gaps": "fill", "filtration": "both"},
@@ -83,15 +84,15 @@ def test_rows_are_labelled_by_their_last_sample():
 def test_options_and_defaults_are_the_commands(shell, tmp_path, options):
     table = prices().drop(prices().index[200:203])
     table.to_csv(tmp_path / "prices.csv")
-    flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
+    words = {name: ",".join(map(str, np.ravel(value))) for name, value in options.items()}
+    flags = " ".join(f"--{name.replace('_', '-')} {word}" for name, word in words.items())
     output = shell(f"tdafeat features prices.csv --delays 2,3 --windows 12,20 {flags}")
-    expected = pd.read_csv(
-        io.StringIO(output), index_col="time", parse_dates=True, float_precision="round_trip"
-    ).drop(columns="index")
+    text = pd.read_csv(io.StringIO(output), dtype=str)
+    expected = text.iloc[:, 2:].map(float).set_index(pd.to_datetime(text["time"]))
     actual = tdafeat.features(table, **GRID, **options)
     assert list(actual) == list(expected)
     assert list(actual.index) == list(expected.index)
-    assert_same_bits(actual, expected.astype(float))
+    assert_same_bits(actual, expected)
 
 
 @pytest.mark.parametrize(

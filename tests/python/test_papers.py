@@ -16,10 +16,11 @@ from tdafeat import study, topcap
 @pytest.mark.parametrize(
     ("family", "prepare"),
     [(family, "paper") for family in ("lf", "dtf", "dcf", "stlf", "tde-pca", "pbsf", "fruits")]
-    + [("netf", None), ("dtf", None), ("pbsf", None), ("lf", None)],
+    + [("netf", None), ("dtf", None), ("pbsf", None), ("lf", None), ("tde-pca", None)],
 )
 def test_baselines_are_the_commands(shell, tmp_path, family, prepare):
-    table = prices(520 if family == "netf" else 1500)
+    table = prices(520 if family == "netf" else 2300)
+    table.iloc[300] = np.nan
     table = table.drop(table.index[200:202])
     table.to_csv(tmp_path / "prices.csv")
     flag = f"--prepare {prepare}" if prepare else ""
@@ -34,6 +35,21 @@ def test_baselines_are_the_commands(shell, tmp_path, family, prepare):
 def test_causal_preparation_refuses_what_looks_ahead():
     with pytest.raises(tdafeat.Error, match="whole series"):
         tdafeat.baselines(prices(), "stlf")
+
+
+@pytest.mark.parametrize("family", ["lf", "tde-pca"])
+def test_no_causal_row_depends_on_a_later_price(family):
+    table = prices()
+    rows = tdafeat.baselines(table, family, horizons=[2, 5])
+    for end in rows.index[[0, 50]]:
+        assert tdafeat.baselines(table[:end], family, horizons=[2, 5]).equals(rows[:end])
+
+
+def test_ablations_leave_out_one_part():
+    names = np.array(tdafeat.feature_names())
+    variants = study.ablations("homology")
+    assert list(variants) == ["none", "h0", "h1", "h2"]
+    assert list(names[variants["h1"]]) == [name for name in names if "_h1_" not in name]
 
 
 def test_baselines_of_an_array():

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from generated import GRID, SPAN, assert_same_bits, noise, sine
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import estimator_checks
 
 import tdafeat
@@ -51,7 +51,7 @@ def test_rolling_features_in_a_grid_search():
     cyclic = np.arange(1200) // 150 % 2 == 0
     x = np.where(cyclic, sine(1200), 0.7 * noise(1200))
     search = GridSearchCV(
-        make_pipeline(RollingFeatures(delays=4), HistGradientBoostingClassifier(max_iter=10)),
+        make_pipeline(RollingFeatures(delays=4), DecisionTreeClassifier(max_depth=3)),
         {"rollingfeatures__windows": [1, 20]},
         cv=TimeSeriesSplit(2),
     ).fit(x[:, None], cyclic)
