@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-ENTRY = re.compile(r"^  (\S+(?:, \S+)?) +(.*(?:\n {3,}.*)*)", re.MULTILINE)
+ENTRY = re.compile(r"^  ((?:-\w, )?\S+) +(.*(?:\n {3,}.*)*)", re.MULTILINE)
 ENDING = """\
 .SH EXIT STATUS
 0 on success, 1 for bad data, 2 for bad usage.

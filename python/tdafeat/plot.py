@@ -50,7 +50,7 @@ def barcode(bars: Bars, *, homology: int = 1, ax: Axes | None = None) -> Axes:
     if infinity is not None:
         ax.axvline(infinity, color="0.6", linewidth=1, linestyle="--", label="never dies")
     ax.set(xlabel="scale", yticks=[])
-    ax.legend()
+    ax.legend(loc="upper right")
     return ax
 
 
