@@ -60,7 +60,7 @@ tdafeat_status tdf_record_save(tdafeat_context *context, tdf_record_kind kind, t
                         "the %s takes %zu bytes, and there is room for %zu", kind.name, *size,
                         capacity);
     writer = (tdf_writer){.bytes = memcpy(buffer, magic, WORD), .size = WORD};
-    writer.bytes[WORD - 1] = (unsigned char)kind.letter;
+    writer.bytes[WORD - 1] = kind.letter;
     tdf_put_word(&writer, VERSION);
     tdf_put_word(&writer, *size);
     write(object, &writer);

@@ -12,7 +12,7 @@
 #include "core/memory.h"
 
 typedef struct tdf_record_kind {
-    char letter;
+    unsigned char letter;
     const char *name; /* for messages, such as "stream state" */
 } tdf_record_kind;
 

@@ -8,8 +8,8 @@
 #include "core/threads.h"
 
 enum {
-    /* A window from scratch costs about as much as sliding it by a quarter of its length... */
-    STEPS_PER_SCRATCH_DIVISOR = 4,
+    /* A window from scratch costs about as much as sliding it by an eighth of its length... */
+    STEPS_PER_SCRATCH_DIVISOR = 8,
     /* ...so a run worth this many of those loses little by starting from scratch. */
     LONG_RUN = 64,
     TASKS_PER_THREAD = 8,
@@ -85,14 +85,16 @@ static tdafeat_status survey(schedule *plan)
     return TDAFEAT_OK;
 }
 
-/* Enough runs to give each thread its part of the block, and more while they stay long. */
+/* Enough runs to give each thread its part of the block, and more to even out the end. Each adds a
+ * start from scratch and shortens that end, and the two balance at about a square root. */
 static size_t count_runs(const schedule *plan, double cost, size_t n_scratches)
 {
     if (plan->threads == 1)
         return 1;
     double threads = (double)plan->threads * cost / plan->total_cost;
     size_t needed = tdf_min_size((size_t)ceil(threads), n_scratches);
-    size_t cheap = tdf_min_size((size_t)ceil(threads * TASKS_PER_THREAD), n_scratches / LONG_RUN);
+    size_t cheap = tdf_min_size((size_t)ceil(threads * TASKS_PER_THREAD),
+                                (size_t)(sqrt((double)n_scratches) / 2));
     return needed == 0 ? 1 : tdf_max_size(needed, cheap / needed * needed);
 }
 

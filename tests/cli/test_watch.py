@@ -19,7 +19,9 @@ FIRST_ROW = 16  # the index of the first row of RETURNS
 
 def prices(count, seed=0, volatility=lambda _: 0.01):
     generator, price = random.Random(seed), 100.0
-    return [price := round(price * (1 + generator.gauss(0, volatility(i))), 4) for i in range(count)]
+    return [
+        price := round(price * (1 + generator.gauss(0, volatility(i))), 4) for i in range(count)
+    ]
 
 
 def hour(number):
@@ -194,7 +196,9 @@ def test_symbols_have_their_own_streams_and_bookmarks(tdafeat, write):
 
 def test_the_monitor_raises_an_alarm_at_a_change_of_regime(tdafeat):
     values = prices(1500, volatility=lambda i: 0.01 if i < 1200 else 0.06)
-    result = tdafeat("watch", "--delays", 2, "--windows", 50, "--monitor", stdin="".join(timed(values)))
+    result = tdafeat(
+        "watch", "--delays", 2, "--windows", 50, "--monitor", stdin="".join(timed(values))
+    )
     assert "log-returns" in result.err
     alarms = [row for row in result.rows if row["alarm"] == "1"]
     assert 1200 <= int(alarms[0]["index"]) < 1230
