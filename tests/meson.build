@@ -19,3 +19,4 @@ foreach module : [
 ]
   subdir(module)
 endforeach
+subdir('cli')

@@ -18,7 +18,7 @@ static struct {
 
 void progress_start(const char *label)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
     g_strlcpy(bar.label, label, sizeof bar.label);
     for (char *at = bar.label; *at; at++)
         if (!g_ascii_isprint(*at))
@@ -40,7 +40,7 @@ static void draw(double fraction, double elapsed_seconds)
 
 void progress_report(void *user G_GNUC_UNUSED, size_t done, size_t total)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
     if (!bar.on_terminal || done == 0 || done > total)
         return;
     gint64 now = g_get_monotonic_time();
@@ -52,7 +52,7 @@ void progress_report(void *user G_GNUC_UNUSED, size_t done, size_t total)
 
 void progress_clear(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&bar.lock);
     if (bar.visible)
         fputs("\r\033[K", stderr);
     bar.visible = FALSE;

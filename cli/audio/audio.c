@@ -87,7 +87,7 @@ static size_t find_promised_length(SNDFILE *file, const SF_INFO *info)
 
 Audio *audio_open(const char *path, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&opening);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&opening);
     if (!load_library(error))
         return NULL;
     int descriptor = open_descriptor(path);

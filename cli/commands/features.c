@@ -2,6 +2,7 @@
 #include "app/error.h"
 #include "commands/commands.h"
 #include "extract/run.h"
+#include "output/chart.h"
 #include "paper/companion.h"
 
 typedef struct {
@@ -91,7 +92,8 @@ gboolean command_features(int argc, char **argv, GError **error)
         return FALSE;
     g_autoptr(Output) output = output_open(options.output_path, error);
     g_autoptr(Output) plot_output = NULL;
-    if (!output || (options.plot_path && !(plot_output = output_open(options.plot_path, error))))
+    if (!output ||
+        (options.plot_path && !(plot_output = chart_open_output(options.plot_path, error))))
         return FALSE;
     g_autoptr(SeriesFile) file =
         series_file_read(arguments_operand(arguments, 0), &options.reading, error);

@@ -32,6 +32,8 @@ gboolean prepare_configure(const PrepareOptions *options, size_t channels, tdafe
     tdafeat_prepare mode =
         options->mode == PREPARE_PAPER ? TDAFEAT_PREPARE_NONE : (tdafeat_prepare)options->mode;
     tdafeat_missing missing = (tdafeat_missing)(options->missing + 1);
+    if (options->calibration < 2)
+        return fail_usage(error, "--calibration must be at least 2");
     return check(context, tdafeat_extractor_set_channels(extractor, channels), error) &&
            check(context, tdafeat_extractor_set_prepare(extractor, mode), error) &&
            check(context, tdafeat_extractor_set_calibration(extractor, options->calibration),
@@ -75,8 +77,15 @@ char *prepare_describe(const PrepareOptions *options)
 gboolean check_series(tdafeat_context *context, tdafeat_status status, const SeriesFile *file,
                       const Series *series, size_t bad_index, GError **error)
 {
-    if (check(context, status, error))
+    if (status == TDAFEAT_OK)
         return TRUE;
+    if (status == TDAFEAT_ERR_NOT_FINITE && bad_index != SIZE_MAX)
+        fail_data(error,
+                  "the value at index %zu is missing, NaN or infinite; --missing carry or "
+                  "--missing drop lets such samples pass",
+                  bad_index);
+    else
+        check(context, status, error);
     g_autofree char *place = series_locate(file, series, bad_index);
     g_prefix_error(error, "%s: ", place);
     return FALSE;

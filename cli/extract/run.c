@@ -131,7 +131,8 @@ static gboolean write_series(Worker *worker, size_t place, Output *output, GErro
                 return FALSE;
         start += count;
         rows_left -= n_rows;
-        progress_report(NULL, run->rows_done += n_rows, run->total_rows);
+        size_t before = atomic_fetch_add(&run->rows_done, n_rows);
+        progress_report(NULL, before + n_rows, run->total_rows);
     }
     return TRUE;
 }

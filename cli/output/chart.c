@@ -1,5 +1,6 @@
 #include "output/chart.h"
 
+#include "app/error.h"
 #include "output/panel.h"
 #include "text/markup.h"
 
@@ -208,6 +209,16 @@ char *chart_svg(const Chart *chart)
     }
     g_string_append(svg, "</svg>\n");
     return g_string_free(svg, FALSE);
+}
+
+Output *chart_open_output(const char *path, GError **error)
+{
+    const char *dot = strrchr(path, '.');
+    if (dot && g_regex_match_simple("^.(png|jpe?g|gif|pdf|csv)$", dot, G_REGEX_CASELESS, 0)) {
+        fail_usage(error, "--plot writes SVG, so %s should end in .svg", path);
+        return NULL;
+    }
+    return output_open(path, error);
 }
 
 gboolean chart_commit(const Chart *chart, Output *output, GError **error)

@@ -19,6 +19,8 @@ Panel *chart_add_panel(Chart *chart, const char *title, const char *x_label, con
 
 /* An <svg> element: a whole file, or part of a page. */
 char *chart_svg(const Chart *chart);
+/* Opens the file that --plot names, which must not promise another format. */
+Output *chart_open_output(const char *path, GError **error);
 /* Writes it and commits the output. */
 gboolean chart_commit(const Chart *chart, Output *output, GError **error);
 

@@ -41,7 +41,7 @@ void output_protect(const char *path)
     int failed = g_str_equal(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status);
     if (failed || !S_ISREG(status.st_mode))
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
     if (!inputs)
         inputs = g_array_new(FALSE, FALSE, sizeof status);
     g_array_append_val(inputs, status);
@@ -49,7 +49,7 @@ void output_protect(const char *path)
 
 static gboolean is_input(const struct stat *status)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
     for (guint i = 0; inputs && i < inputs->len; i++)
         if (same_file(&g_array_index(inputs, struct stat, i), status))
             return TRUE;
@@ -59,7 +59,7 @@ static gboolean is_input(const struct stat *status)
 /* Takes `target` for this output. FALSE if another that is open has it. */
 static gboolean claim_target(Output *output, char *target)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
     if (g_slist_find_custom(open_targets, target, (GCompareFunc)g_strcmp0)) {
         g_free(target);
         return FALSE;
@@ -71,7 +71,7 @@ static gboolean claim_target(Output *output, char *target)
 
 static void release_target(Output *output)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&registry_lock);
     open_targets = g_slist_remove(open_targets, output->target);
     g_clear_pointer(&output->target, g_free);
 }

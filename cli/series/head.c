@@ -101,8 +101,8 @@ static size_t misfit(const Head *head, char separator)
             if (classify(cells.items[j], &number) == CELL_TEXT)
                 stray_digits += count_digits(cells.items[j]);
     }
-    return separator == SEPARATOR_NONE || (split > 0 && 3 * split >= lines) ? stray_digits
-                                                                            : SIZE_MAX;
+    gboolean common = separator == ' ' ? 2 * split > lines : split > 0 && 3 * split >= lines;
+    return common || separator == SEPARATOR_NONE ? stray_digits : SIZE_MAX;
 }
 
 /* Whether the line above the first that starts with a number is a single name. */
@@ -146,6 +146,7 @@ static void split_lines(Head *head)
         HeadLine *line = line_at(head, i);
         forget_cells(line);
         cells_split(&cells, span_of(line->text), head->separator);
+        line->count = cells.count;
         line->width = MIN(cells_width(&cells), SERIES_MAX_COLUMNS + 1);
         line->cells = g_new(HeadCell, line->width);
         for (size_t j = 0; j < line->width; j++) {
@@ -185,12 +186,25 @@ static gboolean holds_data(const HeadLine *line)
     return !line->comment && (counts[CELL_NUMBER] > 0 || (others > 0 && counts[CELL_TEXT] == 0));
 }
 
+/* Of the rows, leaving out any with more cells than most have: those are damaged. */
+static size_t usual_width(const Head *head)
+{
+    HeadLine *const *rows = (HeadLine *const *)head->rows->pdata;
+    size_t usual = 0, lead = 0, width = 0;
+    for (size_t row = 0; row < head->rows->len; row++) { /* a majority vote */
+        usual = lead == 0 ? rows[row]->count : usual;
+        lead = rows[row]->count == usual ? lead + 1 : lead - 1;
+    }
+    for (size_t row = 0; row < head->rows->len; row++)
+        if (rows[row]->count <= usual)
+            width = MAX(width, rows[row]->width);
+    return MAX(width, 1);
+}
+
 /* Sets the width and the kinds of the columns from the rows. */
 static void profile_columns(Head *head)
 {
-    size_t widest = 0, count = head->rows->len;
-    for (size_t row = 0; row < count; row++)
-        widest = MAX(widest, ((const HeadLine *)head->rows->pdata[row])->width);
+    size_t widest = usual_width(head), count = head->rows->len;
     head->columns = g_new0(Column, widest);
     head->least_width = 1;
     for (size_t column = 0; column < widest; column++) {

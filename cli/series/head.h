@@ -30,6 +30,7 @@ typedef struct {
     size_t number;
     gboolean comment;
     HeadCell *cells;
+    size_t count; /* of its cells */
     size_t width; /* up to the last cell that is not empty */
 } HeadLine;
 

@@ -117,7 +117,7 @@ void header_name_columns(Head *head, size_t first_row)
     if (header && !shifted && head->separator == ' ' && header->width < width)
         unnamed = width - header->width;
     else if (header && !shifted) /* a row with more cells than this is refused */
-        width = MAX(header->width, 1);
+        width = MAX(header->width, MIN(header->count, width));
 
     head->columns = g_renew(Column, head->columns, MAX(width, head->width));
     for (size_t column = head->width; column < width; column++)
@@ -132,6 +132,6 @@ void header_name_columns(Head *head, size_t first_row)
         head->columns[column].name = g_strdup(name);
         head->columns[column].meaning = name_meaning(name);
     }
-    if (header && header->width == width)
+    if (header && !shifted && header->count >= width)
         add_other_rows(head, first_row);
 }

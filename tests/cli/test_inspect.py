@@ -92,7 +92,9 @@ LAYOUTS = {
     "spaces, two names": table("date time v", lambda t, c: f"{t:%Y-%m-%d %I:%M %p} {c}"),
     "spaces, decimal comma": table("", lambda t, c: f"{t} {c}".replace(".", ",")),
     "quotes": table('"Time", "Close"', lambda t, c: f'"{t}", "{c:,}"'),
-    "line break in a cell": table('time,"Close\n(USD)",x,note', lambda t, c: f'{t},{c},1,"a\n""b"""'),
+    "line break in a cell": table(
+        'time,"Close\n(USD)",x,note', lambda t, c: f'{t},{c},1,"a\n""b"""'
+    ),
     "inch mark": table("time,note,v", lambda t, c: f'{t},5" pipe,{c}'),
     "titles": "Prices, hourly\nExported,2024-04-01\nRows,30\n\n" + PLAIN,
     "title, no header": "My prices\n" + BODY,
@@ -106,6 +108,9 @@ LAYOUTS = {
     "row names": table('"when" "level"', lambda t, c: f'"{TIMES.index(t) + 1}" "{t}" {c}'),
     "unnamed series": table(",0", lambda t, c: f"{t},{c}"),
     "empty rows": PLAIN.replace("\n", "\n,\n \n"),
+    "quoted empty column": table('"time","close","vol",""', lambda t, c: f'"{t}","{c}","1.5M",""'),
+    "day numbers": table("Date,v", lambda t, c: f"{epoch(t) / 86400 + 25569:.8f},{c}"),
+    "unnamed last column": table("time,close,", lambda t, c: f"{t},{c},5"),
     "trailing separators": PLAIN.replace("\n", ",,\n"),
     "joined files": PLAIN.replace(f"{TIMES[9]}", f"time,close\n{TIMES[9]}"),
     "footer": PLAIN + "Total,99\nDownloaded on 04-01-2024 10:00am\n",
@@ -114,7 +119,9 @@ LAYOUTS = {
     "one symbol": table("symbol,time,close", lambda t, c: f"BTC,{t},{c}"),
     "bare bars": table("", lambda t, c: f"{t},{bar(c)},77"),
     "letters": table("t,o,h,l,c,v", lambda t, c: f"{t},{bar(c)},77"),
-    "prefixed": table("Index,X.Open,X.High,X.Low,X.Close,X.Adjusted", lambda t, c: f"{t},{bar(c)},7"),
+    "prefixed": table(
+        "Index,X.Open,X.High,X.Low,X.Close,X.Adjusted", lambda t, c: f"{t},{bar(c)},7"
+    ),
     "numbered": table("date,1. open,2. high,3. low,4. close", lambda t, c: f"{t},{bar(c)}"),
     "previous close": table("Date,Prev Close,Last,CLOSE,Adj Close", lambda t, c: f"{t},1,2,{c},3"),
     "dollars": table("Date,Close/Last,Volume", lambda t, c: f"{t},${c},5"),
@@ -205,6 +212,14 @@ def test_times_are_carried_exactly(read, cells, times):
         assert time.endswith(expected)
 
 
+@pytest.mark.parametrize("spelling", ["%F %T.%f", "%d/%m/%Y %I:%M:%S.%f %p", "%T.%f,%Y%m%d"])
+def test_times_within_one_hour(read, refusal, spelling):
+    times = [datetime(2024, 1, 31, 11) + timedelta(seconds=101.000007 * i) for i in range(1, 500)]
+    content = "time,date,v\n" * ("," in spelling) + "".join(f"{t:{spelling}},1\n" for t in times)
+    assert [time for time, _ in read(content)] == [t.isoformat() for t in times]
+    assert "is not a date or time" in refusal(content.replace("11:05:03", "11:65:03"))
+
+
 def test_random_dates_and_doubles_read_back(read):
     rng = random.Random(1)
     seconds = sorted(rng.sample(range(580 * 365 * 86400), 3000))
@@ -223,6 +238,7 @@ def test_random_dates_and_doubles_read_back(read):
         ('x\n""\n1\n""\n2\n', [None, 1, None, 2]),
         ("NaN\n1\nnull\nNA\n#N/A\ninf\n-\n", [None, 1] + [None] * 5),
         ('v\n(5)\n\u22126\n-$7\n$-8\n9 %\n"1,23,456.5"\n', [-5, -6, -7, -8, 9, 123456.5]),
+        ('Report 2024\n""\nspeed\nm/s2\n5-\n6\n', [-5, 6]),
         (",0\n0,1.5\n1,2.5\n", [1.5, 2.5]),
         ("0,1.5\n1,2.5\n2,9.5\n", [1.5, 2.5, 9.5]),
         ("index,time,x\n7,2024-01-01,1.5\n8,2024-01-02,2.5\n", [1.5, 2.5]),
@@ -278,6 +294,10 @@ def test_a_date_in_doubt_is_refused_until_something_settles_it(read, refusal):
         (daily([1, 2, "#DIV/0!"]), "line 4, column 2"),
         ("1\n2\n3x\n4\n", "line 3, column 1"),
         ("v\n1\n2\n#VALUE!\n4\n", "line 4, column 1"),
+        ("v\nabout 1\n2\n3\n", "line 2, column 1"),
+        ("v\n#DIV/0!\n2\n3\n", "line 2, column 1"),
+        ("t v\n1 5\n2 6\n3 7\n4 1 8\n5 9\n", "line 5 has 3 cells"),
+        (BODY + "2024-05-01 00:00:00,1,234.5\n", "line 31 has 3 cells"),
         (daily([1, "1.2.3"]), "line 3"),
         (daily([1.5, "2,5"]), "another decimal mark than line 2"),
         ("13/01/2024,1\n01/14/2024,2\n", "another order of day and month than line 1"),
