@@ -78,7 +78,8 @@ def weakest(results: dict[str, Result]) -> str:
         for r in [r for r in by_ratio(results.values(), "peers") if r.ours.seconds][:5]
         if (peer := r.fastest_peer())
     ]
-    missed = [f"`{name}`" for name, r in sorted(results.items()) if r.meets_target() is False]
+    timed = by_ratio(results.values(), "peers") + by_ratio(results.values(), "itself")
+    missed = [f"`{r.case.name}`" for r in timed if r.meets_target() is False]
     return "\n".join([*lines, "", f"Targets missed: {', '.join(missed) or 'none'}."])
 
 

@@ -113,7 +113,7 @@ class Engine:
 
 GUDHI = Engine("GUDHI 3.11", gudhi, "gudhi.sklearn.rips_persistence")
 NEWEST_GUDHI = Engine("GUDHI 3.13", gudhi, GUDHI.imports, "newest")
-REDZED = Engine("redzed-tda", redzed, "redzed_tda", "newest")
+REDZED = Engine("redzed-tda", redzed, "redzed_tda", "newest", exact=False)
 RIPSER_PY = Engine("ripser.py", ripser_py, "ripser", exact=False)
 GIOTTO_PH = Engine("giotto-ph", giotto_ph, "gph", exact=False)
 GIOTTO_TDA = Engine("giotto-tda", giotto_tda, "gtda.homology", "giotto-tda", exact=False)

@@ -8,6 +8,7 @@
 static const Command commands[] = {
     {"features", command_features, "Compute topological features over sliding windows"},
     {"watch", command_watch, "The same rows live, with saved state and alarms"},
+    {"diagram", command_diagram, "The persistence diagram of points, distances or a series"},
     {"inspect", command_inspect, "Say how a file is read"},
     {"suggest", command_suggest, "Choose a delay and a dimension from the data"},
     {"vectorize", command_vectorize, "Turn diagrams into landscapes, images or descriptors"},

@@ -77,6 +77,9 @@ class Cloud:
         diagram = peers.above_floor(sample.values[0], peers.noise_floor(data, self.options))
         return sample.giving(peers.summary(diagram, engine.exact))
 
+    def command(self) -> Tool:
+        return Tool("command", self.in_command)
+
     def case(self, name: str, engines: Sequence[Engine], target: float = 2) -> Case:
         tools = [engine.tool(self.in_engine) for engine in engines]
         return Case(name, f"{self.what}, {self.options}", Tool("C", self.in_c), tools, target)
@@ -84,7 +87,7 @@ class Cloud:
     def command_case(self, name: str, engines: Sequence[Engine], target: float = 2) -> Case:
         case = self.case(name, engines, target)
         ripser = Tool("Ripser", self.in_ripser, tolerance=peers.SINGLE_PRECISION)
-        ours = Tool("command", self.in_command)
+        ours = self.command()
         return replace(case, ours=ours, peers=[ripser, *case.peers], timeout=300)
 
 
@@ -170,7 +173,7 @@ def benchmark_files() -> Iterator[Case]:
         yield replace(case, no_more_memory=target == 2)
         if not engines:
             case = cloud.case(f"file/{stem}/gudhi", [GUDHI])
-            yield replace(case, ours=Tool("command", cloud.in_command), long=True, timeout=900)
+            yield replace(case, ours=cloud.command(), long=True, timeout=900)
 
 
 def windows() -> Iterator[Case]:
@@ -183,7 +186,7 @@ def windows() -> Iterator[Case]:
     yield large.case("scratch/returns-1080", [GUDHI, NEWEST_GUDHI], 100)
     yield small.case("scratch/returns-200", EVERY_ENGINE)
     yield Cloud("720 points of a noisy sine", noisy, Options()).case(
-        "scratch/noisy-sine", [GUDHI, NEWEST_GUDHI, GIOTTO_PH], 12
+        "scratch/noisy-sine", [GUDHI, NEWEST_GUDHI, REDZED], 12
     )
     for name, tool in [
         ("python", Tool("Python", small.in_python, "tdafeat")),
@@ -216,7 +219,7 @@ def other_shapes() -> Iterator[Case]:
     ]
     for name, what, make, options, engines in shapes:
         yield Cloud(what, make, options).case(f"cloud/{name}", engines)
-    for n, homology in (400, 1), (100, 2):
+    for n, homology in (150, 1), (100, 2):
         options = Options(homology, "precomputed")
         matrix = Cloud(f"a random {n} by {n} matrix", partial(random_matrix, n), options, "lower")
         yield matrix.command_case(f"cloud/random-matrix-h{homology}", high)

@@ -193,7 +193,7 @@ def periodic_signals() -> Iterator[Case]:
     }
     for what, make in generated.items():
         yield Job(what, make, [25], [720], 400).case(
-            f"signal/{what.replace(' ', '-')}", [GUDHI], 100
+            f"signal/{what.replace(' ', '-')}", [GUDHI, REDZED], 100
         )
     for name in SIGNAL_DELAYS:
         yield recording(name).case(f"signal/{name}", [GUDHI], 100)

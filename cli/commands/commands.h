@@ -5,6 +5,7 @@
 #include <glib.h>
 
 gboolean command_features(int argc, char **argv, GError **error);
+gboolean command_diagram(int argc, char **argv, GError **error);
 gboolean command_inspect(int argc, char **argv, GError **error);
 gboolean command_watch(int argc, char **argv, GError **error);
 gboolean command_suggest(int argc, char **argv, GError **error);

@@ -123,11 +123,17 @@ static gboolean has_one_name(const Head *head, char separator)
     return FALSE;
 }
 
+static const char separators[] = {'\t', ';', '|', ',', ' ', SEPARATOR_NONE};
+
+char separator_of_option(int option)
+{
+    return option > 0 ? separators[option - 1] : '\0';
+}
+
 static char choose_separator(const Head *head, int option)
 {
-    static const char separators[] = {'\t', ';', '|', ',', ' ', SEPARATOR_NONE};
     if (option > 0)
-        return separators[option - 1];
+        return separator_of_option(option);
     size_t misfits[sizeof separators], best = 0, none = sizeof separators - 1;
     for (size_t i = 0; i < sizeof separators; i++) {
         misfits[i] = misfit(head, separators[i]);

@@ -53,6 +53,9 @@ typedef struct {
     GPtrArray *rows;    /* the HeadLines of data */
 } Head;
 
+/* The byte that --separator names, or NUL for auto. */
+char separator_of_option(int option);
+
 void head_init(Head *head);
 void head_clear(Head *head);
 void head_add_line(Head *head, Span text, size_t number, gboolean comment);

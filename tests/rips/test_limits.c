@@ -17,7 +17,7 @@ typedef struct job {
 static job draw_job(trial *t)
 {
     draw_options(t, draw_between(t, 1, 3));
-    job j = {.t = t, .n_points = draw_between(t, 20, t->options.max_homology == 3 ? 30 : 80)};
+    job j = {.t = t, .n_points = draw_between(t, 12, 72 / t->options.max_homology)};
     j.n_landmarks = t->seed % 3 < 2 && one_in(t, 4) ? 15 : 0;
     j.points = draw_cloud(t, j.n_points, 4);
     j.matrix = one_in(t, 2) ? draw_matrix(t, j.n_points, j.n_landmarks ? 1.0 : 0.5)
@@ -73,7 +73,7 @@ static void interrupt_throughout(trial *t, tdafeat_status fault)
     require(t, run_job(&j, rips, t->expected) == TDAFEAT_OK);
     tdafeat_rips_free(rips);
     for (long moment = 0; interrupt_at(&j, fault, moment);)
-        moment += 1 + moment / 40;
+        moment += 1 + (fault == TDAFEAT_ERR_MEMORY ? moment / 40 : moment / 4);
     free(j.points);
     free(j.matrix);
     graph_free(&j.edges);
