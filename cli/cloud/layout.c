@@ -6,13 +6,20 @@
 #include "text/cells.h"
 #include "text/numbers.h"
 
-/* The last two lines that are not blank. They are data if any are, which the first may not be. */
+static gboolean has_digit(Span line)
+{
+    while (line.start < line.end && !g_ascii_isdigit(*line.start))
+        line.start++;
+    return !span_is_empty(line);
+}
+
+/* The last two lines that have a digit. They are data if any are, which the first may not be. */
 static void find_last_lines(Span text, Span last[2])
 {
     last[0] = last[1] = span_of("");
     Lines lines = {text, 0};
     for (Span line; lines_next(&lines, &line);)
-        if (!line_is_blank(line)) {
+        if (!line_is_blank(line) && has_digit(line)) {
             last[0] = last[1];
             last[1] = line;
         }
@@ -49,9 +56,12 @@ static gboolean is_text(const Cells *cells, const Cells *last)
     Span first = cells_at(cells, 0);
     if (span_is_empty(first) && (counts_from(cells, 1, 0) || counts_from(cells, 1, 1)))
         return TRUE;
-    return !has_number(cells) ||
-           (!span_is_empty(first) && !is_number(first) && is_number(cells_at(last, 0)) &&
-            cells_width(cells) != cells_width(last));
+    if (span_is_empty(first))
+        return !has_number(cells);
+    if (cells_width(cells) == cells_width(last))
+        return !has_number(cells) && !amount_is_missing(first) &&
+               !(cells->count == 1 && g_ascii_isdigit(*first.start));
+    return !has_number(cells) || (!is_number(first) && is_number(cells_at(last, 0)));
 }
 
 /* pandas writes 0,1,2 above unnamed columns, and never drops the ".0" of a coordinate. */
@@ -96,10 +106,18 @@ static gboolean is_called(Span cell, const char *name)
     return names_match(text, name);
 }
 
-static gboolean has_row_names(const Cells *header, const Cells *last)
+/* R leaves the column of row names out of the header. */
+static gboolean has_row_names(const CloudLayout *layout, const Cells *header, const Cells *last)
 {
     static const char *const titles[] = {"", "id", "index", "name", "label", "Unnamed: 0"};
-    gboolean named = !is_number(cells_at(last, 0));
+    Lines lines = layout->data;
+    Span line = span_of("");
+    while (lines_next(&lines, &line) && line_is_blank(line))
+        continue;
+    g_auto(Cells) first = {0};
+    cells_split(&first, line, layout->separator);
+    gboolean named = !is_number(cells_at(&first, 0)) && !is_number(cells_at(last, 0));
+    named |= *line.start == '"' && header->count > 1 && header->count + 1 == first.count;
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         named |= header->count == last->count && span_is(cells_at(header, 0), titles[i]);
     return named;
@@ -178,6 +196,6 @@ gboolean cloud_layout_find(CloudLayout *layout, Span text, const SeriesOptions *
         cells_split(&header, header_line, layout->separator);
     if (options->column)
         return choose_columns(layout, options->column, &header, MAX(last.count, 1), error);
-    layout->row_names = header.count && last.count > 1 && has_row_names(&header, &last);
+    layout->row_names = header.count && last.count > 1 && has_row_names(layout, &header, &last);
     return TRUE;
 }

@@ -94,6 +94,7 @@ Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char
         draw_points(points, pen, bars, count, infinity);
     }
     panel_rule(points, never, AXIS_Y, infinity);
+    never.label = NULL;
     panel_rule(barcode, never, AXIS_X, infinity);
     panel_set_range(barcode, AXIS_Y, top + 1, 2);
     panel_set_range(barcode, AXIS_X, -0.03 * infinity, 1.04 * infinity);
