@@ -5,7 +5,7 @@ driver_dep = declare_dependency(
 )
 
 drivers = []
-foreach name : ['launch', 'diagram', 'features', 'topcap']
+foreach name : ['launch', 'descriptors', 'diagram', 'features', 'topcap']
   drivers += executable(name, name + '.c', dependencies: driver_dep, build_by_default: false)
 endforeach
 alias_target('benchmarks', drivers)

@@ -15,9 +15,51 @@ bool tdf_bars_are_sorted(const tdf_bar *bars, size_t count)
     return true;
 }
 
+enum {
+    FEW_BARS = 24,
+    MOST_TO_DEAL = 1024
+};
+
+/* Deals the bars into buckets by birth, or by death if they share one birth, which leaves so little
+ * to compare that it is several times faster than quicksort. False if they have no spread. */
+static bool deal_bars(tdf_bar *bars, size_t count)
+{
+    tdf_bar hand[MOST_TO_DEAL], low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        hand[i] = bars[i];
+        double birth = bars[i].birth, death = bars[i].death < INFINITY ? bars[i].death : birth;
+        low =
+            (tdf_bar){low.birth < birth ? low.birth : birth, low.death < death ? low.death : death};
+        high = (tdf_bar){high.birth > birth ? high.birth : birth,
+                         high.death > death ? high.death : death};
+    }
+    bool by_birth = low.birth < high.birth;
+    double last = (double)(2 * count - 1), origin = by_birth ? low.birth : low.death;
+    double density = last / ((by_birth ? high.birth : high.death) - origin);
+    if (!(density > 0 && density < INFINITY))
+        return false;
+    uint16_t bucket_of[MOST_TO_DEAL], starts[2 * MOST_TO_DEAL];
+    memset(starts, 0, 2 * count * sizeof *starts);
+    for (size_t i = 0; i < count; i++) {
+        double place = ((by_birth ? bars[i].birth : bars[i].death) - origin) * density;
+        starts[bucket_of[i] = (uint16_t)(place < last ? place : last)]++;
+    }
+    for (size_t bucket = 0, end = 0; bucket < 2 * count; bucket++)
+        starts[bucket] = (uint16_t)(end += starts[bucket]);
+    for (size_t i = 0; i < count; i++)
+        bars[--starts[bucket_of[i]]] = hand[i];
+    for (size_t bucket = 2 * count, end = count; bucket-- > 0; end = starts[bucket])
+        if (end - starts[bucket] > FEW_BARS)
+            sort_bars(bars + starts[bucket], end - starts[bucket]);
+    sort_bars_by_insertion(bars, count);
+    return true;
+}
+
 void tdf_sort_bars(tdf_bar *bars, size_t count)
 {
-    if (!tdf_bars_are_sorted(bars, count))
+    if (tdf_bars_are_sorted(bars, count))
+        return;
+    if (count <= FEW_BARS || count > MOST_TO_DEAL || !deal_bars(bars, count))
         sort_bars(bars, count);
 }
 

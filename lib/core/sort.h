@@ -1,7 +1,8 @@
 /* A typed, in-place sort. qsort would call malloc behind the context's back, and is slower.
  *
  * TDF_DEFINE_SORT(name, type, before) defines `static void name(type *items, size_t count)`, where
- * `before(const type *, const type *)` is a strict order. It is not stable. */
+ * `before(const type *, const type *)` is a strict order. It is not stable. It also defines
+ * `name_by_insertion`, for items that are nearly in order. */
 #ifndef TDF_CORE_SORT_H
 #define TDF_CORE_SORT_H
 
@@ -17,6 +18,17 @@ static inline size_t tdf_scatter(uint64_t *state, size_t count)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` cannot be put in parentheses */
 #define TDF_DEFINE_SORT(name, type, before)                                                        \
+    static inline void name##_by_insertion(type *items, size_t count)                              \
+    {                                                                                              \
+        for (size_t next = 1; next < count; next++) {                                              \
+            type item = items[next];                                                               \
+            size_t place = next;                                                                   \
+            for (; place > 0 && before(&item, &items[place - 1]); place--)                         \
+                items[place] = items[place - 1];                                                   \
+            items[place] = item;                                                                   \
+        }                                                                                          \
+    }                                                                                              \
+                                                                                                   \
     /* Quicksort with scattered pivots, recursing on the smaller side only. */                     \
     static void name(type *items, size_t count)                                                    \
     {                                                                                              \
@@ -44,13 +56,7 @@ static inline size_t tdf_scatter(uint64_t *state, size_t count)
                 count = left;                                                                      \
             }                                                                                      \
         }                                                                                          \
-        for (size_t next = 1; next < count; next++) {                                              \
-            type item = items[next];                                                               \
-            size_t place = next;                                                                   \
-            for (; place > 0 && before(&item, &items[place - 1]); place--)                         \
-                items[place] = items[place - 1];                                                   \
-            items[place] = item;                                                                   \
-        }                                                                                          \
+        name##_by_insertion(items, count);                                                         \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -18,6 +18,7 @@ foreach isa, flags : instruction_sets
   kernels += static_library(
     'descriptors-' + isa,
     'kernels.c',
+    'lane_sort.c',
     'tree_searches.c',
     # Nothing reads the exception flags, and without them a choice between values needs no branch.
     c_args: flags + ['-DTDF_ISA=' + isa, '-fno-trapping-math'],
