@@ -1,39 +1,33 @@
 #include "series/names.h"
 
-#include <string.h>
+#include "text/span.h"
 
-/* Names are listed between bars, in lower case, without accents or spaces. */
+/* Names are listed in lower case, without accents or spaces. */
 static const struct {
     Role role;
     const char *names, *hints;
 } vocabulary[] = {
     {ROLE_TIME,
-     "|time|date|datetime|timestamp|unix|epoch|unixtime|gmttime|localtime|opentime|datum|zeit|"
-     "uhrzeit|zeitstempel|fecha|hora|heure|temps|tiempo|日期|时间|日付|дата|время|",
-     "|t|ts|ds|dt|year|month|day|hour|seconds|sec|secs|ms|millis|elapsed|"},
-    {ROLE_INDEX, "|index|unnamed|idx|row|no|nr|n|i|sample|step|", ""},
+     " time date datetime timestamp unix epoch unixtime gmttime localtime opentime datum zeit "
+     "uhrzeit zeitstempel fecha hora heure temps tiempo 日期 时间 日付 дата время ",
+     " t ts ds dt year month day hour seconds sec secs ms millis elapsed "},
+    {ROLE_INDEX, " index unnamed idx row no nr n i sample step ", ""},
     {ROLE_SYMBOL,
-     "|symbol|sym|ticker|pair|asset|instrument|isin|coin|stock|security|contract|market|currency|"
-     "sensor|device|station|series|channel|name|code|id|permno|",
+     " symbol sym ticker pair asset instrument isin coin stock security contract market currency "
+     "sensor device station series channel name code id permno ",
      ""},
-    {ROLE_OPEN, "|open|opening|apertura|abertura|ouverture|ouv|eroffnung|eroffn|开盘|始値|", "|o|"},
-    {ROLE_HIGH, "|high|maximo|maxima|massimo|plushaut|haut|hoch|最高|高値|", "|h|max|"},
-    {ROLE_LOW, "|low|minimo|minima|plusbas|bas|tief|最低|安値|", "|l|min|"},
+    {ROLE_OPEN, " open opening apertura abertura ouverture ouv eroffnung eroffn 开盘 始値 ", " o "},
+    {ROLE_HIGH, " high maximo maxima massimo plushaut haut hoch 最高 高値 ", " h max "},
+    {ROLE_LOW, " low minimo minima plusbas bas tief 最低 安値 ", " l min "},
     {ROLE_CLOSE,
-     "|close|closing|closelast|cierre|fechamento|chiusura|cloture|schluss|schlusskurs|slot|"
-     "zamkniecie|收盘|收盘价|終値|종가|закрытие|",
-     "|c|"},
-    {ROLE_LAST, "|last|ultimo|dernier|zuletzt|letzter|laatste|settle|", ""},
-    {ROLE_ADJUSTED, "|adjclose|adjustedclose|closeadj|adjusted|", ""},
-    {ROLE_PRICE, "|price|precio|preco|prezzo|prix|cours|kurs|preis|цена|", ""},
-    {ROLE_QUOTE, "|bid|ask|mid|vwap|", ""},
+     " close closing closelast cierre fechamento chiusura cloture schluss schlusskurs slot "
+     "zamkniecie 收盘 收盘价 終値 종가 закрытие ",
+     " c "},
+    {ROLE_LAST, " last ultimo dernier zuletzt letzter laatste settle ", ""},
+    {ROLE_ADJUSTED, " adjclose adjustedclose closeadj adjusted ", ""},
+    {ROLE_PRICE, " price precio preco prezzo prix cours kurs preis цена ", ""},
+    {ROLE_QUOTE, " bid ask mid vwap ", ""},
 };
-
-static gboolean is_listed(const char *list, const char *word)
-{
-    g_autofree char *entry = g_strconcat("|", word, "|", NULL);
-    return strstr(list, entry) != NULL;
-}
 
 /* The words of a name, in lower case and without accents. A capital after a small letter starts a
  * word. With `whole`, digits and what is in brackets count too. */
@@ -62,9 +56,9 @@ static GStrv split_words(const char *name, gboolean whole)
 static Meaning look_up(const char *word)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++) {
-        if (is_listed(vocabulary[i].names, word))
+        if (word_is_listed(vocabulary[i].names, word))
             return (Meaning){vocabulary[i].role, FALSE};
-        if (is_listed(vocabulary[i].hints, word))
+        if (word_is_listed(vocabulary[i].hints, word))
             return (Meaning){vocabulary[i].role, TRUE};
     }
     return (Meaning){ROLE_NONE, FALSE};
@@ -76,9 +70,9 @@ Meaning name_meaning(const char *name)
     g_autoptr(GString) core = g_string_new(NULL);
     Role hinted = ROLE_NONE;
     for (char **word = words; *word; word++) {
-        if (is_listed("|prev|previous|prior|change|volume|interest|", *word))
+        if (word_is_listed(" prev previous prior change volume interest ", *word))
             return (Meaning){ROLE_NONE, FALSE};
-        if (!is_listed("|price|prices|px|usd|eur|utc|id|", *word))
+        if (!word_is_listed(" price prices px usd eur utc id ", *word))
             g_string_append(core, *word);
         /* "close time" is a time, and "adjusted close" is not the close. */
         Role role = look_up(*word).role;

@@ -136,15 +136,6 @@ static gboolean scan_offset(Scanner *scanner)
     return hours <= 14 && minutes < 60;
 }
 
-/* Whether `word` is one of a list that has a space before and after each. */
-static gboolean is_listed(const char *list, const char *word)
-{
-    for (const char *at = list; (at = strstr(at, word)); at++)
-        if (at[-1] == ' ' && at[strlen(word)] == ' ')
-            return TRUE;
-    return FALSE;
-}
-
 static int month_of(const char *word)
 {
     /* English, German, French, Spanish, Italian, Portuguese and Dutch. */
@@ -162,7 +153,7 @@ static int month_of(const char *word)
         " nov november novembre noviembre novembro ",
         " dec december dez dezember déc décembre dic diciembre dicembre dezembro "};
     for (int i = 0; i < 12; i++)
-        if (is_listed(months[i], word))
+        if (word_is_listed(months[i], word))
             return i + 1;
     return 0;
 }
@@ -178,13 +169,13 @@ static gboolean apply_zone_name(Stamp *stamp, const char *word)
                  {" edt ", -4},          {" est ", -5},         {" mdt ", -6},
                  {" mst pdt ", -7},      {" pst ", -8}};
     for (size_t i = 0; i < G_N_ELEMENTS(zones); i++) {
-        if (is_listed(zones[i].names, word)) {
+        if (word_is_listed(zones[i].names, word)) {
             stamp->offset = stamp->zoned ? stamp->offset : 3600 * zones[i].hours;
             stamp->zoned = TRUE;
             return TRUE;
         }
     }
-    return is_listed(" cst cdt ist et ct pt ", word); /* the clock stays as written */
+    return word_is_listed(" cst cdt ist et ct pt ", word); /* the clock stays as written */
 }
 
 static gboolean apply_half_day(Stamp *stamp, gboolean afternoon)
@@ -221,9 +212,10 @@ static gboolean scan_word(Scanner *scanner)
         stamp->named_month = month;
         return TRUE;
     }
-    return is_listed(" st nd rd th at de of uhr 年 月 日 mon monday tue tues tuesday wed wednesday "
-                     "thu thur thurs thursday fri friday sat saturday sun sunday ",
-                     word);
+    return word_is_listed(
+        " st nd rd th at de of uhr 年 月 日 mon monday tue tues tuesday wed wednesday "
+        "thu thur thurs thursday fri friday sat saturday sun sunday ",
+        word);
 }
 
 static gboolean scan_token(Scanner *scanner)

@@ -54,6 +54,15 @@ static inline Span span_trim(Span span)
     return span;
 }
 
+/* Whether `word` is one of a list that has a space before and after each. */
+static inline gboolean word_is_listed(const char *list, const char *word)
+{
+    for (const char *at = list; *word && (at = strstr(at, word)); at++)
+        if (at > list && at[-1] == ' ' && at[strlen(word)] == ' ')
+            return TRUE;
+    return FALSE;
+}
+
 static inline char *span_dup(Span span)
 {
     return g_strndup(span.start, span_length(span));

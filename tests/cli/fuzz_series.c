@@ -55,7 +55,7 @@ static void read_whole(const char *path, const SeriesOptions *options)
 static void read_as_feed(const char *path, const SeriesOptions *options)
 {
     g_autoptr(SeriesFeed) feed = series_feed_open(path, options, NULL);
-    for (FeedResult result = FEED_SAMPLE; result != FEED_END && result != FEED_FAILED;) {
+    for (FeedResult result = FEED_SAMPLE; feed && result != FEED_END && result != FEED_FAILED;) {
         g_autoptr(GError) error = NULL;
         FeedSample sample;
         result = series_feed_next(feed, &sample, &error);
