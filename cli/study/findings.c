@@ -83,13 +83,13 @@ static void tell_control(Report *report, const Results *results, int target)
         const Test *test = &results->control_tests[target][score];
         Query real = {all, CONTEST_FAMILIES, TDA_NAME, target, score, VIEW_RAW};
         Query control = {all, CONTEST_CONTROL, CONTROL_NAME, target, score, VIEW_RAW};
-        g_string_append_printf(
-            text, "%s%zu on %s (%.3f against %.3f)", list_separator(score, TDAFEAT_SCORES),
-            test->n_wins, SCORE_LABELS[score], query_spread(real).mean, query_spread(control).mean);
+        g_string_append_printf(text, "%son %s for %zu (mean %.3f against %.3f)",
+                               list_separator(score, TDAFEAT_SCORES), SCORE_LABELS[score],
+                               test->n_wins, query_spread(real).mean, query_spread(control).mean);
         beaten |= test->median > 0 && test->p_value < SIGNIFICANCE;
     }
     gboolean testable = least_p_value(all->assets->len) < SIGNIFICANCE;
-    report_item(report, "Of %u asset%s, TDA beats the same features of a shuffled signal for %s.%s",
+    report_item(report, "Of %u asset%s, TDA beats the same features of a shuffled signal %s.%s",
                 all->assets->len, plural(all->assets->len), text->str,
                 testable && !beaten ? " No gain is significant, so these scores do not show that "
                                       "the features use the order of time."

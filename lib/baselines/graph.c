@@ -53,33 +53,36 @@ double tdf_total_weight(const tdf_graph *graph)
     return total;
 }
 
+/* Two words, which every 64-bit processor handles in one instruction. */
+typedef uint64_t word_pair __attribute__((vector_size(16)));
+
 enum {
-    WORDS = 8,
-    WORD_BITS = 64,
-    SET_BITS = WORDS * WORD_BITS
+    PAIRS = 4,
+    SET_BITS = PAIRS * 128
 };
 
 /* Some of SET_BITS successive nodes. */
 typedef struct node_set {
-    uint64_t words[WORDS];
+    word_pair pairs[PAIRS];
 } node_set;
 
 static void add_node(node_set *set, size_t bit)
 {
-    set->words[bit / WORD_BITS] |= (uint64_t)1 << (bit % WORD_BITS);
+    set->pairs[bit / 128][bit / 64 % 2] |= (uint64_t)1 << (bit % 64);
 }
 
-/* Counts bits in byte-wide fields of all the words at once, which vectorises on any processor. */
-static size_t size_of(const node_set *set)
+/* Adds the bits in ever wider fields, of all the words at once. */
+static inline size_t size_of(const node_set *set)
 {
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < WORDS; i++) {
-        uint64_t word = set->words[i];
-        word -= (word >> 1) & 0x5555555555555555U;
-        word = (word & 0x3333333333333333U) + ((word >> 2) & 0x3333333333333333U);
-        bytes += (word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fU;
+    word_pair bytes = {0};
+    for (size_t i = 0; i < PAIRS; i++) {
+        word_pair bits = set->pairs[i];
+        bits -= (bits >> 1) & 0x5555555555555555U;
+        bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
+        bytes += (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fU;
     }
-    uint64_t halves = (bytes & 0x00ff00ff00ff00ffU) + ((bytes >> 8) & 0x00ff00ff00ff00ffU);
+    uint64_t both = bytes[0] + bytes[1];
+    uint64_t halves = (both & 0x00ff00ff00ff00ffU) + ((both >> 8) & 0x00ff00ff00ff00ffU);
     return (size_t)((halves * 0x0001000100010001U) >> 48);
 }
 
@@ -92,8 +95,8 @@ static size_t widen_reach(const tdf_graph *graph, const node_set *restrict reach
         node_set set = reached[node];
         for (const tdf_arc *arc = tdf_first_arc(graph, node), *end = tdf_end_arc(graph, node);
              arc < end; arc++)
-            for (size_t i = 0; i < WORDS; i++)
-                set.words[i] |= reached[arc->to].words[i];
+            for (size_t i = 0; i < PAIRS; i++)
+                set.pairs[i] |= reached[arc->to].pairs[i];
         widened[node] = set;
         n_pairs += size_of(&set);
     }
@@ -160,8 +163,8 @@ static size_t closed_triples(const tdf_graph *graph, size_t first_middle, node_s
             if (arc->to <= node)
                 continue;
             node_set common = neighbours[node];
-            for (size_t i = 0; i < WORDS; i++)
-                common.words[i] &= neighbours[arc->to].words[i];
+            for (size_t i = 0; i < PAIRS; i++)
+                common.pairs[i] &= neighbours[arc->to].pairs[i];
             closed += size_of(&common);
         }
     return closed;

@@ -12,10 +12,9 @@ typedef struct level {
     size_t *community;
     double *strength;
     double *community_strength;
-    /* The weight of some arcs into each community: 0, but for the `n_linked` in `linked`. */
+    /* The weight of some arcs into each community: 0, but for those listed in `linked`. */
     double *link;
     size_t *linked;
-    size_t n_linked;
     /* For contracting: each community's new label, and lists of the members of each label. */
     size_t *label, *first_member, *next_member;
 } level;
@@ -25,12 +24,21 @@ enum {
     INDEX_ARRAYS = 5
 };
 
-/* Weights are positive, so a link of 0 marks a community that is not listed yet. */
-static void add_link(level *state, size_t community, double weight)
+/* Adds a node's arcs to the links, its loop too if `with_loop`; gives the new number listed.
+ * Weights are positive, so a link of 0 marks a community that is not listed yet. */
+static inline size_t add_links(const level *state, size_t node, bool with_loop, size_t n_linked)
 {
-    state->linked[state->n_linked] = community;
-    state->n_linked += state->link[community] == 0.0;
-    state->link[community] += weight;
+    const tdf_graph *graph = state->graph;
+    for (const tdf_arc *arc = tdf_first_arc(graph, node), *end = tdf_end_arc(graph, node);
+         arc < end; arc++) {
+        if (!with_loop && arc->to == node)
+            continue;
+        size_t community = state->community[arc->to];
+        state->linked[n_linked] = community;
+        n_linked += !(state->link[community] > 0.0);
+        state->link[community] += arc->weight;
+    }
+    return n_linked;
 }
 
 static void start_level(level *state, const tdf_graph *graph)
@@ -47,29 +55,22 @@ static void start_level(level *state, const tdf_graph *graph)
 }
 
 /* Puts a node in the adjacent community that gains most; says whether that is a move. */
-static bool place_node(level *state, size_t node)
+static bool place_node(const level *state, size_t node)
 {
-    const tdf_graph *graph = state->graph;
-    for (const tdf_arc *arc = tdf_first_arc(graph, node), *end = tdf_end_arc(graph, node);
-         arc < end; arc++)
-        if (arc->to != node)
-            add_link(state, state->community[arc->to], arc->weight);
-
+    size_t n_linked = add_links(state, node, false, 0);
     size_t home = state->community[node], best = home;
     double share = state->strength[node] / state->total_weight;
     state->community_strength[home] -= state->strength[node];
     double home_gain = state->link[home] - share * state->community_strength[home];
     double best_gain = -INFINITY;
-    for (size_t i = 0; i < state->n_linked; i++) {
+    for (size_t i = 0; i < n_linked; i++) {
         size_t other = state->linked[i];
         double gain = state->link[other] - share * state->community_strength[other];
-        if (gain > best_gain || (gain == best_gain && other < best)) {
-            best = other;
-            best_gain = gain;
-        }
+        bool better = (gain > best_gain) | ((gain >= best_gain) & (other < best));
+        best = better ? other : best;
+        best_gain = gain > best_gain ? gain : best_gain;
         state->link[other] = 0.0;
     }
-    state->n_linked = 0;
     if (best_gain - home_gain <= LEAST_GAIN)
         best = home;
     state->community[node] = best;
@@ -77,7 +78,7 @@ static bool place_node(level *state, size_t node)
     return best != home;
 }
 
-static bool sweep(level *state)
+static bool sweep(const level *state)
 {
     bool moved = false;
     for (size_t node = 0; node < state->graph->n_nodes; node++)
@@ -112,17 +113,15 @@ static tdafeat_status contract(tdafeat_context *context, level *state, tdf_graph
     TDF_TRY(tdf_graph_begin(context, contracted, n_labels));
     TDF_TRY(TDF_RESERVE(context, contracted->arcs, graph->arcs.count));
     for (size_t label = 0; label < n_labels; label++) {
+        size_t n_linked = 0;
         for (size_t node = state->first_member[label]; node != NONE;
              node = state->next_member[node])
-            for (const tdf_arc *arc = tdf_first_arc(graph, node), *end = tdf_end_arc(graph, node);
-                 arc < end; arc++)
-                add_link(state, state->community[arc->to], arc->weight);
-        for (size_t i = 0; i < state->n_linked; i++) {
+            n_linked = add_links(state, node, true, n_linked);
+        for (size_t i = 0; i < n_linked; i++) {
             size_t other = state->linked[i];
             contracted->arcs.items[contracted->arcs.count++] = (tdf_arc){other, state->link[other]};
             state->link[other] = 0.0;
         }
-        state->n_linked = 0;
         tdf_graph_end_node(contracted);
     }
     return TDAFEAT_OK;
@@ -163,7 +162,7 @@ static tdafeat_status climb_levels(tdafeat_context *context, level *state, tdf_g
 tdafeat_status tdf_louvain(tdafeat_context *context, tdf_graph *graph, tdf_graph *spare,
                            tdf_partition *partition)
 {
-    size_t room = graph->n_nodes + 1; /* add_link() writes one past its list */
+    size_t room = graph->n_nodes + 1; /* add_links() writes one past its list */
     double *reals = tdf_allocate_zeroed(context, room, REAL_ARRAYS * sizeof *reals);
     size_t *indices = tdf_allocate(context, room, INDEX_ARRAYS * sizeof *indices);
     tdafeat_status status = TDAFEAT_ERR_MEMORY;

@@ -1,6 +1,5 @@
 #include "study/spectrum.h"
 
-#include <gsl/gsl_fft_complex.h>
 #include <gsl/gsl_math.h>
 #include <string.h>
 #include <tdafeat/scores.h>
@@ -10,8 +9,67 @@
 
 void tdf_spectrum_plan_release(tdafeat_context *context, tdf_spectrum_plan *plan)
 {
-    tdf_release(context, plan->chirp);
+    tdf_release(context, plan->block);
     *plan = (tdf_spectrum_plan){0};
+}
+
+/* roots[half + j] = exp(-i pi j / half), for each power of two `half` below `count`. */
+static void fill_roots(tdf_complex_array roots, size_t count)
+{
+    size_t half = count / 2;
+    for (size_t j = 0; j < half; j++) {
+        roots.real[half + j] = cos(M_PI * (double)j / (double)half);
+        roots.imaginary[half + j] = -sin(M_PI * (double)j / (double)half);
+    }
+    for (size_t j = half; j-- > 1;) {
+        roots.real[j] = roots.real[2 * j];
+        roots.imaginary[j] = roots.imaginary[2 * j];
+    }
+}
+
+/* The transform of a power of two of values, left in bit-reversed order: a convolution does not
+ * mind the order. */
+static void transform(tdf_complex_array roots, double *restrict real, double *restrict imaginary,
+                      size_t count)
+{
+    size_t half = count / 2;
+    for (size_t low = 0, high = half; low < half; low++, high++) {
+        double x = real[low] - real[high], y = imaginary[low] - imaginary[high];
+        real[low] += real[high];
+        imaginary[low] += imaginary[high];
+        real[high] = x * roots.real[high] - y * roots.imaginary[high];
+        imaginary[high] = x * roots.imaginary[high] + y * roots.real[high];
+    }
+    if (half > 1) {
+        transform(roots, real, imaginary, half);
+        transform(roots, real + half, imaginary + half, half);
+    }
+}
+
+/* Undoes transform(), but for a factor of `count`. */
+static void transform_back(tdf_complex_array roots, double *restrict real,
+                           double *restrict imaginary, size_t count)
+{
+    size_t half = count / 2;
+    if (half > 1) {
+        transform_back(roots, real, imaginary, half);
+        transform_back(roots, real + half, imaginary + half, half);
+    }
+    for (size_t low = 0, high = half; low < half; low++, high++) {
+        double x = real[high] * roots.real[high] + imaginary[high] * roots.imaginary[high];
+        double y = imaginary[high] * roots.real[high] - real[high] * roots.imaginary[high];
+        real[high] = real[low] - x;
+        imaginary[high] = imaginary[low] - y;
+        real[low] += x;
+        imaginary[low] += y;
+    }
+}
+
+static tdf_complex_array carve(double **block, size_t count)
+{
+    tdf_complex_array array = {*block, *block + count};
+    *block += 2 * count;
+    return array;
 }
 
 /* chirp[j] = exp(i pi j^2 / n). Since 2jk = j^2 + k^2 - (k - j)^2, bin k has the size of the sum of
@@ -22,22 +80,27 @@ static tdafeat_status make_plan(tdafeat_context *context, size_t length, tdf_spe
     size_t bins = tdf_spectrum_bins(length), padded = 1;
     while (padded < length + bins - 1)
         padded *= 2;
-    double *block = tdf_allocate_zeroed(context, length + 2 * padded, 2 * sizeof *block);
+    double *block = tdf_allocate_zeroed(context, length + 3 * padded, 2 * sizeof *block);
     if (!block)
         return TDAFEAT_ERR_MEMORY;
     tdf_spectrum_plan_release(context, plan);
-    *plan = (tdf_spectrum_plan){length, padded, block, block + 2 * length,
-                                block + 2 * (length + padded)};
+    *plan = (tdf_spectrum_plan){.length = length, .padded = padded, .block = block};
+    tdf_complex_array chirp = plan->chirp = carve(&block, length);
+    tdf_complex_array kernel = plan->kernel = carve(&block, padded);
+    plan->roots = carve(&block, padded);
+    plan->work = carve(&block, padded);
+
     for (size_t j = 0, square = 0; j < length; j++) {
         double angle = M_PI * (double)square / (double)length;
-        const double point[2] = {cos(angle), sin(angle)};
-        memcpy(plan->chirp + 2 * j, point, sizeof point);
-        memcpy(plan->kernel + 2 * ((padded - j) % padded), point, sizeof point);
-        if (j < bins)
-            memcpy(plan->kernel + 2 * j, point, sizeof point);
+        size_t mirrored = (padded - j) % padded;
+        kernel.real[mirrored] = chirp.real[j] = cos(angle);
+        kernel.imaginary[mirrored] = chirp.imaginary[j] = sin(angle);
         square = (square + 2 * j + 1) % (2 * length);
     }
-    gsl_fft_complex_radix2_forward(plan->kernel, 1, padded);
+    memcpy(kernel.real, chirp.real, bins * sizeof *block);
+    memcpy(kernel.imaginary, chirp.imaginary, bins * sizeof *block);
+    fill_roots(plan->roots, padded);
+    transform(plan->roots, kernel.real, kernel.imaginary, padded);
     return TDAFEAT_OK;
 }
 
@@ -46,23 +109,23 @@ tdafeat_status tdf_periodogram(tdafeat_context *context, tdf_spectrum_plan *plan
 {
     if (plan->length != length)
         TDF_TRY(make_plan(context, length, plan));
-    double mean = tdf_mean(series, length);
-    double *work = memset(plan->work, 0, 2 * plan->padded * sizeof *plan->work);
-    for (size_t j = 0; j < length; j++) {
-        work[2 * j] = (series[j] - mean) * plan->chirp[2 * j];
-        work[2 * j + 1] = (mean - series[j]) * plan->chirp[2 * j + 1];
+    double mean = tdf_mean(series, length), scale = 1.0 / (double)plan->padded;
+    double *real = plan->work.real, *imaginary = plan->work.imaginary;
+    for (size_t j = 0; j < plan->padded; j++) {
+        real[j] = j < length ? (series[j] - mean) * plan->chirp.real[j] : 0.0;
+        imaginary[j] = j < length ? (mean - series[j]) * plan->chirp.imaginary[j] : 0.0;
     }
-    gsl_fft_complex_radix2_forward(work, 1, plan->padded);
-    for (size_t j = 0; j < 2 * plan->padded; j += 2) {
-        double real = work[j] * plan->kernel[j] - work[j + 1] * plan->kernel[j + 1];
-        work[j + 1] = work[j] * plan->kernel[j + 1] + work[j + 1] * plan->kernel[j];
-        work[j] = real;
+    transform(plan->roots, real, imaginary, plan->padded);
+    for (size_t j = 0; j < plan->padded; j++) {
+        double x = real[j] * scale, y = imaginary[j] * scale;
+        real[j] = x * plan->kernel.real[j] - y * plan->kernel.imaginary[j];
+        imaginary[j] = x * plan->kernel.imaginary[j] + y * plan->kernel.real[j];
     }
-    gsl_fft_complex_radix2_inverse(work, 1, plan->padded);
+    transform_back(plan->roots, real, imaginary, plan->padded);
     power[0] = 0.0;
     for (size_t k = 1; k < tdf_spectrum_bins(length); k++) {
         double sides = 2 * k == length ? 1.0 : 2.0;
-        power[k] = sides * (gsl_pow_2(work[2 * k]) + gsl_pow_2(work[2 * k + 1])) / (double)length;
+        power[k] = sides * (real[k] * real[k] + imaginary[k] * imaginary[k]) / (double)length;
     }
     return tdf_poll(context);
 }
