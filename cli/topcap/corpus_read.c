@@ -78,10 +78,10 @@ static gpointer work(gpointer data)
 {
     const Worker *worker = data;
     Job *job = worker->job;
-    for (size_t i = 0; !job->failed && (i = job->next++) < job->paths->len;) {
+    for (size_t i = 0; !job->failed && (i = atomic_fetch_add(&job->next, 1)) < job->paths->len;) {
         if (!describe_file(worker, job->paths->pdata[i], &job->outcomes[i]))
             job->failed = TRUE;
-        progress_report(NULL, ++job->done, job->paths->len);
+        progress_report(NULL, atomic_fetch_add(&job->done, 1) + 1, job->paths->len);
     }
     return NULL;
 }
@@ -170,6 +170,9 @@ static void note_outcomes(const Phones *phones, size_t n_files)
     for (guint i = 0; i < tallies->len; i++) {
         const StatusTally *tally = &g_array_index(tallies, StatusTally, i);
         g_string_append_printf(text, "%s%zu %s", i ? ", " : "", tally->total, tally->status);
+        if (tally->total == phones->len &&
+            g_str_equal(tally->status, tdafeat_topcap_verdict_text(TDAFEAT_TOPCAP_SHORT)))
+            advice = " (a quiet recording needs a lower --trim-threshold)";
         if (g_str_equal(tally->status, tdafeat_topcap_verdict_text(TDAFEAT_TOPCAP_LONG)))
             advice =
                 " (--frame cuts a recording up; --max-points and --max-samples are the limits)";

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-#ifndef TDF_ISA
-#define TDF_ISA plain
-#endif
-#define JOIN(name, isa) name##_##isa
-#define WITH_ISA(name, isa) JOIN(name, isa)
-
 #if defined(__AVX512F__)
 #define WIDTH 8
 #elif defined(__AVX2__)
@@ -40,7 +34,7 @@ static double add_lanes(const vector *parts)
 
 /* Both sums take their terms in one order, so equal stretches give exactly 1, and the multiples of
  * an exact period tie. Running sums of squares would be cheaper, but would break those ties. */
-double WITH_ISA(tdf_correlation, TDF_ISA)(const double *a, const double *b, size_t count)
+double TDF_THIS_ISA(tdf_correlation)(const double *a, const double *b, size_t count)
 {
     vector products[PARTS] = {0};
     vector squares[PARTS] = {0};

@@ -4,11 +4,11 @@
 
 #include <stddef.h>
 
+#include "core/dispatch.h"
+
 /* 2 sum a[i] b[i] / sum (a[i]^2 + b[i]^2), or 0 if the divisor is 0. */
 typedef double tdf_correlation_fn(const double *a, const double *b, size_t count);
 
-tdf_correlation_fn tdf_correlation_plain;
-tdf_correlation_fn tdf_correlation_avx2;
-tdf_correlation_fn tdf_correlation_avx512;
+tdf_correlation_fn TDF_EACH_ISA(tdf_correlation);
 
 #endif

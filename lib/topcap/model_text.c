@@ -103,7 +103,7 @@ tdafeat_status tdafeat_topcap_model_save(const tdafeat_topcap_model *model, char
         return tdf_fail(model->context, TDAFEAT_ERR_CAPACITY,
                         "the model takes %zu bytes, but there is room for %zu", used, capacity);
     if (text)
-        memcpy(text, whole, used);
+        memcpy(text, whole, used); /* NOLINT(bugprone-not-null-terminated-result): as documented */
     return TDAFEAT_OK;
 }
 

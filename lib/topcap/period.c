@@ -8,18 +8,6 @@ enum {
     LAGS_PER_POLL = 64
 };
 
-static tdf_correlation_fn *correlation_kernel(tdafeat_cpu cpu)
-{
-#ifdef __x86_64__
-    if (cpu == TDAFEAT_CPU_AVX512)
-        return tdf_correlation_avx512;
-    if (cpu == TDAFEAT_CPU_AVX2)
-        return tdf_correlation_avx2;
-#endif
-    (void)cpu;
-    return tdf_correlation_plain;
-}
-
 /* Copies the phone with its peak near 1, so that no square overflows or vanishes. The factor is a
  * power of two, which changes no quotient. */
 static tdafeat_status copy_rescaled(tdafeat_topcap *topcap, const double *samples, size_t length)
@@ -44,7 +32,7 @@ static tdafeat_status correlation_at(tdafeat_topcap *topcap, size_t lag, double 
     size_t first = (half + lag) / 2;
     size_t last = (3 * half - lag) / 2;
     const double *stretch = topcap->copy.items + first;
-    *value = correlation_kernel(topcap->cpu)(stretch, stretch + lag, last - first + 1);
+    *value = TDF_FOR_CPU(tdf_correlation, topcap->cpu)(stretch, stretch + lag, last - first + 1);
     return TDAFEAT_OK;
 }
 

@@ -1,5 +1,6 @@
 /* The life of a TopCap handle, and its settings. */
 #include <math.h>
+#include <string.h>
 
 #include "topcap/topcap.h"
 
@@ -80,102 +81,84 @@ void tdafeat_topcap_free(tdafeat_topcap *topcap)
     tdf_release(topcap->context, topcap);
 }
 
-static tdafeat_status adopt(tdafeat_topcap *topcap, const tdf_topcap_settings *settings)
+static tdafeat_status change(tdafeat_topcap *topcap, void *setting, const void *value, size_t size)
 {
-    TDF_TRY(tdf_topcap_check_settings(topcap->context, settings));
-    topcap->settings = *settings;
-    return TDAFEAT_OK;
+    tdf_topcap_settings before = topcap->settings;
+    memcpy(setting, value, size);
+    tdafeat_status status = tdf_topcap_check_settings(topcap->context, &topcap->settings);
+    if (status != TDAFEAT_OK)
+        topcap->settings = before;
+    return status;
 }
+
+/* Changes one setting, unless that makes the settings invalid. */
+#define SET(topcap, member, value)                                                                 \
+    change(topcap, &(topcap)->settings.member, &(tdf_topcap_settings){.member = (value)}.member,   \
+           sizeof((topcap)->settings.member))
 
 tdafeat_status tdafeat_topcap_set_trimming(tdafeat_topcap *topcap, tdafeat_topcap_trimming trimming)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.trimming = (int)trimming;
-    return adopt(topcap, &settings);
+    return SET(topcap, trimming, (int)trimming);
 }
 
 tdafeat_status tdafeat_topcap_set_trim_threshold(tdafeat_topcap *topcap, double level)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.trim_threshold = level;
-    return adopt(topcap, &settings);
+    return SET(topcap, trim_threshold, level);
 }
 
 tdafeat_status tdafeat_topcap_set_min_samples(tdafeat_topcap *topcap, size_t count)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.min_samples = count;
-    return adopt(topcap, &settings);
+    return SET(topcap, min_samples, count);
 }
 
 tdafeat_status tdafeat_topcap_set_max_samples(tdafeat_topcap *topcap, size_t count)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.max_samples = count;
-    return adopt(topcap, &settings);
+    return SET(topcap, max_samples, count);
 }
 
 tdafeat_status tdafeat_topcap_set_peak(tdafeat_topcap *topcap, tdafeat_topcap_peak peak)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.peak = (int)peak;
-    return adopt(topcap, &settings);
+    return SET(topcap, peak, (int)peak);
 }
 
 tdafeat_status tdafeat_topcap_set_dimension(tdafeat_topcap *topcap, size_t dimension)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.dimension = dimension;
-    return adopt(topcap, &settings);
+    return SET(topcap, dimension, dimension);
 }
 
 tdafeat_status tdafeat_topcap_set_cycles(tdafeat_topcap *topcap, double cycles)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.cycles = cycles;
-    return adopt(topcap, &settings);
+    return SET(topcap, cycles, cycles);
 }
 
 tdafeat_status tdafeat_topcap_set_delay(tdafeat_topcap *topcap, size_t delay)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.delay = delay;
-    return adopt(topcap, &settings);
+    return SET(topcap, delay, delay);
 }
 
 tdafeat_status tdafeat_topcap_set_fallback(tdafeat_topcap *topcap, int enabled)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.fallback = enabled != 0;
-    return adopt(topcap, &settings);
+    return SET(topcap, fallback, enabled != 0);
 }
 
 tdafeat_status tdafeat_topcap_set_skip(tdafeat_topcap *topcap, size_t skip)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.skip = skip;
-    return adopt(topcap, &settings);
+    return SET(topcap, skip, skip);
 }
 
 tdafeat_status tdafeat_topcap_set_circular(tdafeat_topcap *topcap, int enabled)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.circular = enabled != 0;
-    return adopt(topcap, &settings);
+    return SET(topcap, circular, enabled != 0);
 }
 
 tdafeat_status tdafeat_topcap_set_min_points(tdafeat_topcap *topcap, size_t count)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.min_points = count;
-    return adopt(topcap, &settings);
+    return SET(topcap, min_points, count);
 }
 
 tdafeat_status tdafeat_topcap_set_max_points(tdafeat_topcap *topcap, size_t count)
 {
-    tdf_topcap_settings settings = topcap->settings;
-    settings.max_points = count;
-    return adopt(topcap, &settings);
+    return SET(topcap, max_points, count);
 }
 
 size_t tdafeat_topcap_dimension(const tdafeat_topcap *topcap)
