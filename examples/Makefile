@@ -4,3 +4,6 @@ CFLAGS += $(shell pkg-config --cflags tdafeat)
 LDLIBS += $(shell pkg-config --libs tdafeat) -lm
 
 all: live_feed symbol_pool volatility
+
+# It fits a model, which takes the second library:  make -C examples bearings
+bearings: LDLIBS += $(shell pkg-config --libs tdafeat-classifier)

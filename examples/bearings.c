@@ -1,6 +1,6 @@
 /* TopCap on vibration: tells two machines apart by the shape of their signals, not their loudness.
  *
- *     cc bearings.c $(pkg-config --cflags --libs tdafeat-classifier) -lm -o bearings
+ *     make bearings
  *     ./bearings healthy.csv faulty.csv
  *
  * Each file has one sample a line, and may have a header. Both are cut into frames, and every frame

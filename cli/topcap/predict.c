@@ -80,7 +80,7 @@ static gboolean evaluate(tdafeat_context *context, const tdafeat_topcap_model *m
 gboolean command_topcap_predict(int argc, char **argv, GError **error)
 {
     g_autoptr(Arguments) arguments =
-        arguments_new("topcap predict --model FILE TABLE|RECORDING|FOLDER...",
+        arguments_new("topcap predict TABLE|RECORDING|FOLDER...",
                       "The probability that each phone is voiced. Recordings are described with "
                       "the rate and the\n"
                       "options that the model records.",
@@ -88,7 +88,8 @@ gboolean command_topcap_predict(int argc, char **argv, GError **error)
     const char *model_path = NULL, *output_path = NULL, *report_path = NULL;
     g_auto(Selection) selection = {0};
     ContextOptions context_options = {0};
-    ARGUMENTS_ADD(arguments, option_text("model", &model_path, "FILE", "As train saved it"),
+    ARGUMENTS_ADD(arguments,
+                  option_text("model", &model_path, "FILE", "As train saved it (needed)"),
                   option_output(&output_path), figures_option(&report_path));
     selection_options_add(&selection, arguments);
     context_options_add(&context_options, arguments);

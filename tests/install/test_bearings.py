@@ -10,8 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @pytest.fixture
 def bearings(shell):
-    flags = "$(pkg-config --cflags --libs tdafeat-classifier) -lm"
-    shell(f"cc -std=c11 -Wall -Wextra -Werror {ROOT}/examples/bearings.c {flags} -o bearings")
+    shell(f"CFLAGS=-Werror make -f {ROOT}/examples/Makefile VPATH={ROOT}/examples bearings")
     return lambda first, second: shell(f"./bearings {first} {second}")
 
 
