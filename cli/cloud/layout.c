@@ -184,7 +184,7 @@ gboolean cloud_layout_find(CloudLayout *layout, Span text, const SeriesOptions *
         /* The last row of an upper triangle is one number, which shows no separator. */
         char before = cells_guess_separator(last_lines[0]);
         layout->separator = cells_guess_separator(last_lines[1]);
-        if (is_number(span_trim(last_lines[1])) && (before != ',' || layout->separator == ' '))
+        if (is_number(span_trim(last_lines[1])) && before != ' ')
             layout->separator = before;
     }
     g_auto(Cells) last = {0}, header = {0};

@@ -63,6 +63,8 @@ def test_output_is_plain_csv(diagram):
         ("0,1\n0.75,1", "", [(0, 0, 0.75), (0, 0, INF)]),
         ("0,inf\ninf,0", "--format distances", [(0, 0, INF)] * 2),
         ("0,1.00001\n1,0", "--format distances", [(0, 0, 1), (0, 0, INF)]),
+        ("1\n2,3", "--format lower", [(0, 0, 1), (0, 0, 2), (0, 0, INF)]),
+        ("1;2\n1,5", "--format upper", [(0, 0, 1), (0, 0, 1.5), (0, 0, INF)]),
         ("0", "--format lower", [(0, 0, INF)]),
         ("0 1 2", "--format sparse --points 3", [(0, 0, 2), (0, 0, INF), (0, 0, INF)]),
         (
