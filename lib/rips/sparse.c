@@ -166,9 +166,10 @@ static tdafeat_status build(sparse_graph *sparse, tdafeat_context *context, size
         return TDAFEAT_ERR_MEMORY;
     memset(among->place_of, 0xff, n_vertices * sizeof(uint32_t));
     list_neighbours(sparse, n_edges);
-    for (const tdf_edge *edge = sparse->edges; edge < sparse->edges + n_edges; edge++)
-        most_candidates = tdf_max_size(
-            most_candidates, tdf_min_size(degree(sparse, edge->high), degree(sparse, edge->low)));
+    for (size_t i = 0; i < n_edges; i++)
+        most_candidates =
+            tdf_max_size(most_candidates, tdf_min_size(degree(sparse, sparse->edges[i].high),
+                                                       degree(sparse, sparse->edges[i].low)));
     sparse->graph.link_blocks = most_candidates / TDF_BLOCK + 1;
     among->vertices = tdf_allocate(context, most_candidates, 3 * sizeof(uint32_t));
     if (!among->vertices)

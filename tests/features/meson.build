@@ -12,5 +12,13 @@ foreach name : ['prepare', 'batch', 'stream', 'state', 'soak']
 endforeach
 
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
-  executable('fuzz_stream', 'fuzz.c', dependencies: stream_test_deps, link_args: '-fsanitize=fuzzer')
+  foreach trial : ['restore', 'calls']
+    executable(
+      'fuzz_' + trial,
+      'fuzz.c',
+      c_args: '-DTRIAL=try_' + trial,
+      dependencies: stream_test_deps,
+      link_args: '-fsanitize=fuzzer',
+    )
+  endforeach
 endif

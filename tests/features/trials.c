@@ -255,8 +255,10 @@ static bool try_monitor(tdafeat_context *context, const uint8_t *bytes, size_t s
 bool try_restore(const uint8_t *bytes, size_t size)
 {
     uint8_t *sealed = memcpy(malloc(size + (size == 0)), bytes, size);
-    if (size >= sizeof(uint64_t))
+    if (size >= 4 * sizeof(uint64_t)) {
+        tdf_put_word(&(tdf_writer){sealed, 2 * sizeof(uint64_t)}, size);
         tdf_record_seal(sealed, size);
+    }
     faulty_host host;
     host_open(&host);
     tdafeat_context_set_memory_limit(host.context, 20000000);

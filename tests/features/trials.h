@@ -8,8 +8,8 @@
  * or a cancel. Every row must be the one that its samples give from scratch. */
 void try_calls(const uint8_t *bytes, size_t size);
 
-/* Restores the bytes as a stream and as a monitor, with their checksum put right. What is accepted
- * must work. Gives whether anything was. */
+/* Restores the bytes as a stream and as a monitor, with their size and checksum put right. What is
+ * accepted must work. Gives whether anything was. */
 bool try_restore(const uint8_t *bytes, size_t size);
 
 #endif
