@@ -13,9 +13,9 @@ typedef struct {
 } Bar;
 
 /* Where infinite bars are drawn: a little past everything finite. */
-static double place_of_infinity(const tdafeat_diagram *diagram, double threshold)
+static double place_of_infinity(const tdafeat_diagram *diagram, double origin, double threshold)
 {
-    double largest = 0;
+    double largest = origin;
     size_t n_infinite = 0;
     for (size_t homology = 0; homology < tdafeat_diagram_dimensions(diagram); homology++) {
         const double *ends = tdafeat_diagram_bars(diagram, homology);
@@ -26,7 +26,7 @@ static double place_of_infinity(const tdafeat_diagram *diagram, double threshold
     }
     if (n_infinite > 1 && isfinite(threshold))
         largest = threshold;
-    return largest > 0 ? 1.1 * largest : 1;
+    return largest + (largest > origin ? (largest - origin) / 10 : MAX(1, fabs(origin)));
 }
 
 static int by_falling_lifetime(const void *left, const void *right)
@@ -61,7 +61,8 @@ static void draw_bars(Panel *panel, Pen pen, const Bar *bars, size_t count, size
     }
 }
 
-Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char *title)
+Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char *title,
+                    const char *scale_label)
 {
     size_t n_dimensions = tdafeat_diagram_dimensions(diagram), n_filled = 0;
     for (size_t homology = 0; homology < n_dimensions; homology++)
@@ -76,10 +77,13 @@ Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char
 
     Chart *chart = chart_new(title, 2, PANEL_SIZE, PANEL_SIZE);
     Panel *points = chart_add_panel(chart, "Diagram", "birth", "death");
-    Panel *barcode = chart_add_panel(chart, barcode_title, "edge length", NULL);
-    double infinity = place_of_infinity(diagram, threshold), top = 0;
+    Panel *barcode = chart_add_panel(chart, barcode_title, scale_label, NULL);
+    double origin = tdafeat_diagram_count(diagram, 0) > 0 ? tdafeat_diagram_bars(diagram, 0)[0] : 0;
+    double infinity = place_of_infinity(diagram, origin, threshold), top = 0;
+    double low = origin - 0.03 * (infinity - origin), high = infinity + 0.04 * (infinity - origin);
     Pen never = {.label = "never dies", .colour = COLOUR_GREY, .dashed = TRUE};
-    panel_segments(points, (Pen){.colour = COLOUR_GREY}, (double[]){0, 0, infinity, infinity}, 1);
+    panel_segments(points, (Pen){.colour = COLOUR_GREY},
+                   (double[]){origin, origin, infinity, infinity}, 1);
     for (size_t homology = 0; homology < n_dimensions; homology++) {
         const Bar *bars = (const Bar *)tdafeat_diagram_bars(diagram, homology);
         size_t count = tdafeat_diagram_count(diagram, homology), shown = MIN(count, most);
@@ -97,8 +101,8 @@ Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char
     never.label = NULL;
     panel_rule(barcode, never, AXIS_X, infinity);
     panel_set_range(barcode, AXIS_Y, top + 1, 2);
-    panel_set_range(barcode, AXIS_X, -0.03 * infinity, 1.04 * infinity);
-    panel_set_range(points, AXIS_X, -0.03 * infinity, 1.04 * infinity);
-    panel_set_range(points, AXIS_Y, -0.03 * infinity, 1.04 * infinity);
+    panel_set_range(barcode, AXIS_X, low, high);
+    panel_set_range(points, AXIS_X, low, high);
+    panel_set_range(points, AXIS_Y, low, high);
     return chart;
 }

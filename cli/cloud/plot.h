@@ -7,6 +7,7 @@
 #include <tdafeat/core.h>
 
 /* Deaths against births, beside the barcode. `threshold` may be INFINITY. */
-Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char *title);
+Chart *plot_diagram(const tdafeat_diagram *diagram, double threshold, const char *title,
+                    const char *scale_label);
 
 #endif

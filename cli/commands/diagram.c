@@ -9,8 +9,10 @@
 
 #include <math.h>
 #include <tdafeat/rips.h>
+#include <tdafeat/sublevel.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tdafeat_rips, tdafeat_rips_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tdafeat_sublevel, tdafeat_sublevel_free)
 
 enum {
     FORMAT_SERIES = CLOUD_SPARSE + 1
@@ -18,7 +20,7 @@ enum {
 
 typedef struct {
     const char *input, *output, *plot;
-    int format, metric;
+    int format, filtration, metric;
     size_t max_homology, field, landmarks, points;
     double threshold, noise_floor;
     gboolean edges;
@@ -45,6 +47,8 @@ static void add_options(Options *o, Arguments *arguments)
         arguments, option_output(&o->output),
         option_choice("format", &o->format, "points|distances|lower|upper|sparse|series",
                       "What the file holds (points)"),
+        option_choice("filtration", &o->filtration, "rips|sublevel",
+                      "Or the valleys of a series itself, with no embedding (rips)"),
         option_size("max-homology", &o->max_homology, "K", "Highest homology dimension (1)"),
         option_choice("metric", &o->metric, "euclidean|manhattan|chebyshev",
                       "Distance between points (euclidean)"),
@@ -60,6 +64,23 @@ static void add_options(Options *o, Arguments *arguments)
     trajectory_options_add(&o->trajectory, arguments);
     series_options_add(&o->reading, arguments);
     context_options_add(&o->context, arguments);
+}
+
+/* The samples are taken as points of one coordinate, so that --window and --end apply. */
+static gboolean settle_sublevel(Options *o, const Arguments *arguments, GError **error)
+{
+    static const char *const for_rips[] = {"dimension", "delay", "metric",   "threshold",
+                                           "field",     "edges", "landmarks"};
+    if (o->filtration != TDAFEAT_FILTRATION_SUBLEVEL)
+        return TRUE;
+    for (size_t i = 0; i < G_N_ELEMENTS(for_rips); i++)
+        if (arguments_given(arguments, for_rips[i]))
+            return fail_usage(error, "--%s plays no part in --filtration sublevel", for_rips[i]);
+    if (arguments_given(arguments, "format") && o->format != FORMAT_SERIES)
+        return fail_usage(error, "--filtration sublevel is for a series");
+    o->format = FORMAT_SERIES;
+    o->trajectory.dimension = 1;
+    return TRUE;
 }
 
 /* An option that had no effect would let a wrong --format pass unnoticed. */
@@ -111,9 +132,25 @@ static tdafeat_status run_engine(const Job *job, const Cloud *c)
     }
 }
 
+static gboolean compute_sublevel(const Job *job, const Cloud *cloud, GError **error)
+{
+    if (cloud->n_coordinates > 1)
+        return fail_usage(error, "--filtration sublevel takes one column; see --column");
+    tdafeat_context *context = job->context;
+    g_autoptr(tdafeat_sublevel) sublevel = NULL;
+    return check(context, tdafeat_sublevel_new(context, &sublevel), error) &&
+           check(context, tdafeat_sublevel_set_noise_floor(sublevel, job->options->noise_floor),
+                 error) &&
+           check(context,
+                 tdafeat_sublevel_series(sublevel, cloud->values, cloud->n_points, job->diagram),
+                 error);
+}
+
 static gboolean compute(const Job *job, const Cloud *cloud, GError **error)
 {
     const Options *o = job->options;
+    if (o->filtration == TDAFEAT_FILTRATION_SUBLEVEL)
+        return compute_sublevel(job, cloud, error);
     tdafeat_status status = run_engine(job, cloud);
     if (status == TDAFEAT_ERR_MEMORY)
         return fail_data(error, "%s (see %s--threshold, --landmarks and --memory-limit)",
@@ -210,7 +247,9 @@ static gboolean draw(const Job *job, Output *picture, GError **error)
     const Options *o = job->options;
     g_autofree char *title =
         g_str_equal(o->input, "-") ? NULL : g_filename_display_basename(o->input);
-    g_autoptr(Chart) chart = plot_diagram(job->diagram, o->threshold, title);
+    g_autoptr(Chart) chart =
+        plot_diagram(job->diagram, o->threshold, title,
+                     o->filtration == TDAFEAT_FILTRATION_SUBLEVEL ? "level" : "edge length");
     return chart_commit(chart, picture, error);
 }
 
@@ -222,7 +261,7 @@ gboolean command_diagram(int argc, char **argv, GError **error)
         "tdafeat diagram points.csv --max-homology 2 --plot diagram.svg");
     add_options(&o, arguments);
     if (!arguments_parse(arguments, argc, argv, 1, 1, error) ||
-        !check_options(&o, arguments, error))
+        !settle_sublevel(&o, arguments, error) || !check_options(&o, arguments, error))
         return FALSE;
     if (o.trajectory.prepare.mode == PREPARE_PAPER && !companion_require(error))
         return FALSE;
