@@ -124,7 +124,7 @@ static gboolean study_variation(const Study *study, tdafeat_topcap_variation var
                    specimen.length);
         Panel *diagram = chart_add_panel(chart, NULL, "birth", "lifetime");
         panel_set_range(diagram, AXIS_X, 0, SYNTHETIC_BIRTHS);
-        panel_set_range(diagram, AXIS_Y, 0, SYNTHETIC_LIFETIMES);
+        panel_set_range(diagram, AXIS_Y, -LOW_LIFETIME, SYNTHETIC_LIFETIMES);
         if (!examine(study, &specimen, synthetic_shape, diagram, 0, error))
             return FALSE;
         report_chart(study->report, chart, NULL);
