@@ -48,7 +48,7 @@ def test_rolling_rows_stay_aligned():
 
 
 def test_rolling_features_in_a_grid_search():
-    cyclic = np.arange(1200) // 150 % 2 == 0
+    cyclic = np.arange(1200) // 200 % 2 == 0
     x = np.where(cyclic, sine(1200), 0.7 * noise(1200))
     search = GridSearchCV(
         make_pipeline(RollingFeatures(delays=4), DecisionTreeClassifier(max_depth=3)),
