@@ -107,14 +107,14 @@ def main() -> int:
             if not wanted or (arguments.missing and last and last.is_sound()):
                 continue
             start, last_peers = time.monotonic(), last.peers if last else []
-            known[case.name] = run_case(case, workers, last_peers if arguments.alone else None)
-            sound &= known[case.name].is_sound()
-            show(known[case.name], time.monotonic() - start)
-            results.save(store, known)
+            result = run_case(case, workers, last_peers if arguments.alone else None)
+            sound &= result.is_sound()
+            show(result, time.monotonic() - start)
+            results.add(store, result)
             for path in Path(folder).iterdir():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
     if arguments.publish:
-        publish(known)
+        publish(results.load(store, cases))
     return 0 if sound else 1
 
 

@@ -1,5 +1,6 @@
 """Measured figures, kept in a file so that partial runs add up."""
 
+import fcntl
 import json
 import os
 import platform
@@ -74,13 +75,18 @@ def load(path: Path, cases: dict[str, Case]) -> dict[str, Result]:
     }
 
 
-def save(path: Path, results: dict[str, Result]) -> None:
-    """One line for each case, so that two runs merge as text."""
-    lines = [
-        f"{json.dumps(name)}: "
-        + json.dumps(
-            {"ours": asdict(r.ours), "peers": [asdict(p) for p in r.peers], "machine": r.machine}
-        )
-        for name, r in sorted(results.items())
-    ]
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+def add(path: Path, result: Result) -> None:
+    """Keeps one line for each case, so that two runs merge as text. Runs may overlap."""
+    peers = [asdict(peer) for peer in result.peers]
+    with path.open("a+") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        file.seek(0)
+        stored = json.loads(file.read() or "{}")
+        stored[result.case.name] = {
+            "ours": asdict(result.ours),
+            "peers": peers,
+            "machine": result.machine,
+        }
+        lines = [f"{json.dumps(name)}: {json.dumps(stored[name])}" for name in sorted(stored)]
+        file.truncate(0)
+        file.write("{\n" + ",\n".join(lines) + "\n}\n")
