@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "diagrams/diagrams.h"
 #include "diagrams/vectors.h"
+#include "extract/grid.h"
 #include "output/csv.h"
 
 #include <tdafeat/descriptors.h>
@@ -46,6 +47,7 @@ static void add_options(Options *o, Arguments *arguments)
         option_text("by", &o->reading.by, "NAME|none",
                     "Split a file into a diagram for each value"),
         option_diagram_columns(&o->reading));
+    descriptors_help_add(arguments);
 }
 
 static gboolean check_options(const Options *o, const Arguments *arguments, GError **error)

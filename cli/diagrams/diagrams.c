@@ -2,6 +2,7 @@
 
 #include "app/error.h"
 #include "diagrams/fields.h"
+#include "series/amount.h"
 #include "text/numbers.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ typedef struct {
     Table table;
     size_t columns[N_FIELDS];
     char decimal_mark;     /* 0 until a number shows it */
+    gboolean mark_is_sure; /* some number has it where no thousands mark could be */
     GPtrArray *names;      /* of the diagrams, in order of first appearance */
     GHashTable *positions; /* from a name to one more than its place among them */
     GArray *bars;
@@ -48,8 +50,16 @@ static gboolean read_number(Reader *reader, Field field, double *value, GError *
         cell.start++;
     if (span_is(cell, "\u221e"))
         cell = span_of("inf");
-    if (!reader->decimal_mark && (span_has(cell, ',') || span_has(cell, '.')))
-        reader->decimal_mark = span_has(cell, '.') ? '.' : ',';
+    char mark = span_has(cell, '.') ? '.' : span_has(cell, ',') ? ',' : 0;
+    if (mark && reader->decimal_mark && mark != reader->decimal_mark &&
+        amount_readings(cell, value))
+        return table_fail_at(&reader->table, column, error,
+                             "has another decimal mark than the numbers before it");
+    if (mark) {
+        reader->decimal_mark = mark;
+        reader->mark_is_sure =
+            reader->mark_is_sure || amount_readings(cell, value) != DECIMAL_EITHER;
+    }
     if (number_scan(cell.start, cell.end, reader->decimal_mark == ',' ? ',' : '.', value) ==
             cell.end &&
         !isnan(*value))
@@ -119,6 +129,12 @@ static gboolean read_bars(Reader *reader, const char *path, const DiagramOptions
     while (table_next_row(&reader->table, error))
         if (!read_bar(reader, options->homology, error))
             return FALSE;
+    if (!*error && reader->decimal_mark == ',' && !reader->mark_is_sure &&
+        reader->table.head.separator != ';')
+        return fail_data(error,
+                         "%s: its commas could mark decimals or thousands; save it with a decimal "
+                         "point and no thousands marks",
+                         text_file_name(reader->table.file));
     return !*error;
 }
 

@@ -19,8 +19,9 @@ static Field field_named(const char *name)
         return FIELD_BIRTH;
     if (is_among(name, "death deaths death_time d"))
         return FIELD_DEATH;
-    gboolean known = is_among(name, "_ field lifetime persistence length birth_from birth_to "
-                                    "death_from death_to");
+    gboolean known =
+        is_among(name, "_ field lifetime persistence length birth_from birth_to "
+                       "death_from death_to note notes comment comments remark remarks");
     return known || !*name ? FIELD_IGNORED : FIELD_UNKNOWN;
 }
 

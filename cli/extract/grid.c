@@ -4,6 +4,15 @@
 
 #include <math.h>
 
+void descriptors_help_add(Arguments *arguments)
+{
+    g_autoptr(GString) help = g_string_new("Descriptors:\n");
+    for (size_t i = 0; tdafeat_descriptor_usage(i); i++)
+        g_string_append_printf(help, "  %s\n      %s\n", tdafeat_descriptor_usage(i),
+                               tdafeat_descriptor_summary(i));
+    arguments_add_help(arguments, help->str);
+}
+
 void grid_options_add(GridOptions *options, Arguments *arguments)
 {
     *options = (GridOptions){.dimension = 3,
@@ -30,11 +39,7 @@ void grid_options_add(GridOptions *options, Arguments *arguments)
         option_size("field", &options->field, "PRIME", "Coefficients modulo a prime (2)"),
         option_real("noise-floor", &options->noise_floor, "LIFETIME",
                     "Keep only longer bars; 0 keeps all (just above rounding)"));
-    g_autoptr(GString) help = g_string_new("Descriptors:\n");
-    for (size_t i = 0; tdafeat_descriptor_usage(i); i++)
-        g_string_append_printf(help, "  %s\n      %s\n", tdafeat_descriptor_usage(i),
-                               tdafeat_descriptor_summary(i));
-    arguments_add_help(arguments, help->str);
+    descriptors_help_add(arguments);
 }
 
 static gboolean accepted(tdafeat_context *context, const char *option, tdafeat_status status,

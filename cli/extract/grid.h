@@ -20,6 +20,9 @@ typedef struct {
 /* Sets the defaults and adds the options. */
 void grid_options_add(GridOptions *options, Arguments *arguments);
 
+/* Lists what --descriptors takes, at the end of --help. */
+void descriptors_help_add(Arguments *arguments);
+
 /* An extractor with the grid, one channel and no preparation. */
 tdafeat_extractor *grid_open(const GridOptions *options, tdafeat_context *context, GError **error);
 

@@ -62,14 +62,6 @@ static void arrange(tdf_site *sites, size_t count)
     }
 }
 
-static double least_lane(const double *lanes)
-{
-    double least = lanes[0];
-    for (size_t lane = 1; lane < TDF_LANES; lane++)
-        least = tdf_lesser(least, lanes[lane]);
-    return least;
-}
-
 static double greatest_lane(const double *lanes)
 {
     double greatest = lanes[0];
@@ -104,7 +96,9 @@ static void fill_level(tdf_bar_tree *tree, size_t level, const tdf_site *sites)
             continue;
         }
         const tdf_tree_node *child = nodes - n_used + i;
-        set_box(nodes, i, (tdf_bar){least_lane(child->first_birth), least_lane(child->first_death)},
+        set_box(nodes, i,
+                (tdf_bar){tdf_least_of_lanes(child->first_birth),
+                          tdf_least_of_lanes(child->first_death)},
                 (tdf_bar){greatest_lane(child->last_birth), greatest_lane(child->last_death)});
     }
     for (size_t i = n_used; i < tdf_padded(n_used); i++)

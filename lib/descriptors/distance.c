@@ -27,8 +27,9 @@ tdafeat_status tdafeat_distance_new(tdafeat_context *context, tdafeat_distance_k
         .order = kind == TDAFEAT_DISTANCE_BOTTLENECK ? INFINITY : 1,
         .n_directions = 10,
         .bars = {tdf_bars_make(context), tdf_bars_make(context)},
-        .matcher = {context, TDF_FOR_CPU(tdf_descriptor_kernels, context->cpu),
-                    TDF_FOR_CPU(tdf_tree_searches, context->cpu)},
+        .matcher = {.context = context,
+                    .kernels = TDF_FOR_CPU(tdf_descriptor_kernels, context->cpu),
+                    .searches = TDF_FOR_CPU(tdf_tree_searches, context->cpu)},
     };
     return TDAFEAT_OK;
 }

@@ -16,6 +16,12 @@ static inline size_t tdf_padded(size_t count)
     return (count + (TDF_LANES - 1)) / TDF_LANES * TDF_LANES;
 }
 
+static inline double tdf_least_of_lanes(const double *lanes)
+{
+    return tdf_lesser(tdf_lesser(tdf_lesser(lanes[0], lanes[4]), tdf_lesser(lanes[2], lanes[6])),
+                      tdf_lesser(tdf_lesser(lanes[1], lanes[5]), tdf_lesser(lanes[3], lanes[7])));
+}
+
 typedef double tdf_row[TDF_LANES];
 
 /* Sorts each lane down the rows, whose count is padded and not 0. */

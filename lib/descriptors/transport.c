@@ -188,12 +188,13 @@ static bool coprime(uint64_t a, uint64_t b)
 static tdafeat_status optimise(tdafeat_context *context, network *net)
 {
     enum {
-        NODES_FOR_A_PIVOT = 4,
+        NODES_FOR_A_PIVOT = 2,
         NODES_BETWEEN_POLLS = 1024
     };
     size_t n_bars = net->n_nodes - 1, stride = (size_t)(0.618 * (double)n_bars);
     while (!coprime(n_bars, stride))
         stride++;
+    size_t until_tightening = 1;
     for (bool improved = true; improved;) {
         improved = false;
         arc best = {0};
@@ -205,8 +206,10 @@ static tdafeat_status optimise(tdafeat_context *context, network *net)
                 best = (arc){0};
                 improved = true;
             }
-            if (left % tdf_max_size(NODES_BETWEEN_POLLS, n_bars / 8) == 0)
+            if (--until_tightening == 0) {
                 tdf_bar_tree_tighten(net->tree);
+                until_tightening = 32 + n_bars / 32;
+            }
             if (left % NODES_BETWEEN_POLLS == 0)
                 TDF_TRY(tdf_poll(context));
         }

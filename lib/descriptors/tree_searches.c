@@ -101,16 +101,20 @@ static void find_bargain(search *query, size_t level, size_t index)
         charge(node, (tdf_tariff){tariff.unit, 2}, prices);
     else
         charge(node, tariff, prices);
-    for (unsigned lanes = UINT8_MAX; lanes &= tdf_lanes_below(prices, query->limit, false);) {
-        size_t lane = least_lane(prices, lanes);
-        lanes &= ~(1U << lane);
-        if (level == 0) {
-            query->limit = prices[lane];
-            query->found = index * TDF_LANES + lane;
-        } else {
-            find_bargain(query, level - 1, index * TDF_LANES + lane);
-        }
+    double least = tdf_least_of_lanes(prices);
+    if (least >= query->limit)
+        return;
+    size_t best = first_lane(tdf_lanes_below(prices, least, true));
+    if (level == 0) {
+        query->limit = least;
+        query->found = index * TDF_LANES + best;
+        return;
     }
+    find_bargain(query, level - 1, index * TDF_LANES + best);
+    unsigned lanes = tdf_lanes_below(prices, query->limit, false) & ~(1U << best);
+    for (; lanes; lanes &= lanes - 1)
+        if (prices[first_lane(lanes)] < query->limit)
+            find_bargain(query, level - 1, index * TDF_LANES + first_lane(lanes));
 }
 
 static size_t best_bargain(const tdf_bar_tree *tree, tdf_tariff tariff, tdf_bar bar, double *least)
