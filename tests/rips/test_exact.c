@@ -284,6 +284,28 @@ static void reused_handle(trial *t)
     tdafeat_rips_free(rips);
 }
 
+/* Too large for the oracle. A matrix has no geometry to take shortcuts by, and another order of the
+ * points breaks every tie differently, so agreement between the two is no accident. */
+static void large_cloud(trial *t)
+{
+    size_t homology = draw_between(t, 1, 2), n = draw_between(t, 260, 1000 / homology);
+    input in = draw_points(t, homology, n);
+    t->options.noise_floor = 0.0;
+    double *reversed = zeroed(n * n, sizeof(double));
+    for (size_t i = 0; i < n * n; i++)
+        reversed[i] = in.matrix[n * n - 1 - i];
+    tdafeat_rips *rips = new_rips(t->context, &t->options);
+    require(t, tdafeat_rips_matrix(rips, reversed, n, t->expected) == TDAFEAT_OK);
+    assert_ok(tdafeat_context_set_threads(t->context, 1 + t->seed % 3));
+    require(t, tdafeat_rips_points(rips, in.points, n, in.n_coordinates, t->actual) == TDAFEAT_OK);
+    require_equal_bars(t);
+    require_true_edges(t, &in);
+    tdafeat_rips_free(rips);
+    free(reversed);
+    free(in.points);
+    free(in.matrix);
+}
+
 /* Chooses farthest points, and returns how far the worst point then is from them. */
 static double choose_landmarks(const input *in, size_t count, size_t *chosen)
 {
@@ -341,6 +363,7 @@ TRIALS(medium_clouds_equal_the_oracle, 40, medium_cloud)
 TRIALS(medium_matrices_equal_the_oracle, 16, medium_matrix)
 TRIALS(large_clouds_under_a_threshold_equal_the_oracle, 40, large_cloud_with_few_edges)
 TRIALS(large_graphs_equal_the_oracle, 60, large_graph)
+TRIALS(large_clouds_equal_their_reversed_matrices, 10, large_cloud)
 TRIALS(lone_points_only_add_infinite_bars, 150, scattered_graph)
 TRIALS(a_handle_remembers_nothing_of_earlier_inputs, 40, reused_handle)
 TRIALS(landmarks_are_farthest_points_and_report_their_bound, 100, landmarks)
@@ -354,6 +377,7 @@ int main(void)
         context_test(medium_matrices_equal_the_oracle),
         context_test(large_clouds_under_a_threshold_equal_the_oracle),
         context_test(large_graphs_equal_the_oracle),
+        context_test(large_clouds_equal_their_reversed_matrices),
         context_test(lone_points_only_add_infinite_bars),
         context_test(a_handle_remembers_nothing_of_earlier_inputs),
         context_test(landmarks_are_farthest_points_and_report_their_bound),
