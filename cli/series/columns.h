@@ -8,7 +8,7 @@
 
 typedef enum {
     SOURCE_NONE,
-    SOURCE_STAMP, /* a date, a clock and its AM, PM or zone, in up to three columns */
+    SOURCE_STAMP, /* a date, a clock and its AM, PM or zone, in one or several columns */
     SOURCE_EPOCH,
     SOURCE_SERIAL, /* a spreadsheet's day number */
     SOURCE_NUMBER
@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
     TimeSource source;
-    size_t columns[3], count;
+    size_t columns[7], count;
     size_t clock_digits; /* of a clock that is written as a whole number, such as 930 */
     gint64 epoch_unit;
     int direction; /* of the first rows: 1 or -1 if they keep to one, else 0 */

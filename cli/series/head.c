@@ -243,12 +243,36 @@ static gboolean fits_columns(const Head *head, const HeadLine *line)
     return numbers > texts;
 }
 
+/* Whether a line has a cell of `kind` in every column of numbers, of which there must be some. */
+static gboolean fills_numbers_with(const Head *head, const HeadLine *line, CellKind kind)
+{
+    size_t numbers = 0, found = 0;
+    for (size_t i = 0; i < head->width; i++) {
+        numbers += head->columns[i].kind == CELL_NUMBER;
+        found += head->columns[i].kind == CELL_NUMBER && line_cell(line, i)->kind == kind;
+    }
+    return numbers > 0 && found == numbers && !line->comment;
+}
+
+/* A title may hold a date or a number, but the header comes before any whole row does. */
+static gboolean is_above_header(const Head *head, size_t index)
+{
+    for (; index < head->lines->len && head->width > 1; index++) {
+        const HeadLine *line = line_at(head, index);
+        if (fills_numbers_with(head, line, CELL_NUMBER))
+            return FALSE;
+        if (fills_numbers_with(head, line, CELL_TEXT) && !head_line_has_values(line))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Missing values alone are a row only if no name follows them. */
 static gboolean starts_rows(const Head *head, size_t index)
 {
     const HeadLine *line = line_at(head, index);
     if (line->width > 1 || line_cell(line, 0)->kind > CELL_MISSING)
-        return fits_columns(head, line);
+        return fits_columns(head, line) && !is_above_header(head, index);
     while (++index < head->lines->len && head->width == 1)
         if (!line_at(head, index)->comment &&
             line_cell(line_at(head, index), 0)->kind > CELL_MISSING)

@@ -31,7 +31,8 @@ static gboolean names_series(const Head *head, size_t index)
         return FALSE;
     /* "id" may number the rows, and "sensor" may be what it measured. */
     if (column->kind == CELL_TEXT)
-        return !names_match(column->name, "id") || has_few_values(head, index);
+        return !(column->meaning.loose || names_match(column->name, "id")) ||
+               has_few_values(head, index);
     g_autofree char *name = g_ascii_strdown(column->name, -1);
     return (g_str_has_suffix(name, "id") || g_str_has_prefix(name, "sym") ||
             g_str_has_prefix(name, "tick")) &&

@@ -10,8 +10,8 @@ static const struct {
     {ROLE_TIME,
      " time date datetime timestamp unix epoch unixtime gmttime localtime opentime datum zeit "
      "uhrzeit zeitstempel fecha hora heure temps tiempo 日期 时间 日付 дата время ",
-     " t ts ds dt year month day hour seconds sec secs ms millis elapsed "},
-    {ROLE_INDEX, " index unnamed idx row no nr n i sample step ", ""},
+     " t ts ds dt year month day hour second seconds sec secs ms millis elapsed "},
+    {ROLE_INDEX, " index unnamed idx record row no nr n i sample step ", ""},
     {ROLE_SYMBOL,
      " symbol sym ticker pair asset instrument isin coin stock security contract market currency "
      "sensor device station series channel name code id permno ",
@@ -82,6 +82,9 @@ Meaning name_meaning(const char *name)
             hinted = role;
     }
     Meaning meaning = look_up(core->len > 0 || !words[0] ? core->str : words[0]);
+    if (meaning.role == ROLE_NONE && words[0] &&
+        word_is_listed(" id symbol ticker ", words[g_strv_length(words) - 1]))
+        hinted = ROLE_SYMBOL;
     return meaning.role != ROLE_NONE ? meaning : (Meaning){hinted, hinted != ROLE_NONE};
 }
 

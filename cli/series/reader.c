@@ -116,8 +116,24 @@ static ReadResult read_row(Reader *reader, GError **error)
     return READ_OK;
 }
 
+/* A file of bare numbers needs none of the work on cells. */
+static gboolean read_bare_number(Reader *reader)
+{
+    Table *table = &reader->table;
+    if (table->head.width > 1 || table->head.separator != SEPARATOR_NONE ||
+        reader->columns.channels + reader->columns.time.count > 1 ||
+        reader->columns.by != NO_COLUMN ||
+        !text_file_next_number(table->file, spelling_plain_mark(&reader->spelling), reader->values))
+        return FALSE;
+    table->line = text_file_line_number(table->file);
+    reader->samples++;
+    return TRUE;
+}
+
 FeedResult reader_next(Reader *reader, GError **error)
 {
+    if (read_bare_number(reader))
+        return FEED_SAMPLE;
     GError *cause = NULL;
     FeedResult outcome = FEED_FAILED;
     if (!table_next_row(&reader->table, &cause) && !cause)

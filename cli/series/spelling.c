@@ -71,11 +71,8 @@ static ReadResult read_any_number(Spelling *spelling, const Table *table, size_t
 ReadResult spelling_read_number(Spelling *spelling, const Table *table, size_t column,
                                 double *value, GError **error)
 {
-    /* The usual case: a plain number with the settled mark or, until that is settled, with none. */
-    static const char marks[] = {
-        [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ',', [DECIMAL_EITHER] = '\0'};
     Span cell = cells_at(&table->cells, column);
-    if (number_scan(cell.start, cell.end, marks[spelling->decimals.possible], value) == cell.end &&
+    if (number_scan(cell.start, cell.end, spelling_plain_mark(spelling), value) == cell.end &&
         isfinite(*value))
         return READ_OK;
     return read_any_number(spelling, table, column, value, error);
@@ -90,9 +87,11 @@ static Span stamp_text(const Table *table, const TimeColumns *columns, char buff
     char *out = buffer;
     for (size_t i = 0; i < columns->count; i++) {
         Span cell = cells_at(&table->cells, columns->columns[i]);
-        if (span_length(cell) >= STAMP_TEXT_SIZE / 3 || (i < 2 && span_is_empty(cell)))
+        if ((size_t)(out - buffer) + span_length(cell) + columns->clock_digits >= STAMP_TEXT_SIZE ||
+            (i < 2 && span_is_empty(cell)))
             return span_of("");
-        for (size_t length = span_length(cell); i == 1 && length < columns->clock_digits; length++)
+        for (size_t length = span_length(cell);
+             i + 1 == columns->count && length < columns->clock_digits; length++)
             *out++ = '0';
         memcpy(out, cell.start, span_length(cell));
         out += span_length(cell);

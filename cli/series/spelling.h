@@ -4,6 +4,7 @@
 #ifndef CLI_SERIES_SPELLING_H
 #define CLI_SERIES_SPELLING_H
 
+#include "series/amount.h"
 #include "series/columns.h"
 #include "series/stamp.h"
 
@@ -28,6 +29,14 @@ typedef enum {
 } ReadResult;
 
 void spelling_init(Spelling *spelling, const SeriesOptions *options);
+
+/* A number that number_scan() reads whole with this mark is in no doubt. Until the mark is settled
+ * it is one that no text holds, which leaves the whole numbers. */
+static inline char spelling_plain_mark(const Spelling *spelling)
+{
+    unsigned possible = spelling->decimals.possible;
+    return possible == DECIMAL_POINT ? '.' : possible == DECIMAL_COMMA ? ',' : '\0';
+}
 
 /* Reads a cell of the current row; a missing value is NaN. Any result but READ_OK sets the error.
  */

@@ -84,30 +84,49 @@ static TimeColumns read_as_time(const Head *head, size_t column, const Profile *
     return time;
 }
 
-/* How good a source of times a column is; 0 if it is none. */
-static int merit(const Head *head, size_t index, const Profile *profile)
+/* How good a source of times a column is. */
+typedef enum {
+    MERIT_NONE,
+    MERIT_UNREADABLE, /* named as times, and so to be refused: they may run backwards */
+    MERIT_NUMBERS,
+    MERIT_CLOCKS,
+    MERIT_LIKELY_DATES,
+    MERIT_DATES,
+    MERIT_INSTANTS
+} Merit;
+
+static Merit merit_of_numbers(const Head *head, size_t index, const Profile *profile)
 {
     const Column *column = &head->columns[index];
     gboolean hinted = column->meaning.role == ROLE_TIME, named = hinted && !column->meaning.loose;
-    if (column->kind == CELL_DATE)
-        return profile->zoned ? 6 : 5;
-    if (column->kind == CELL_CLOCK)
-        return 3;
-    /* Dates that cannot be read must be refused: they may run backwards. */
-    if (column->kind == CELL_TEXT)
-        return named ? 1 : 0;
-    if (column->kind != CELL_NUMBER || !has_other_numbers(head, index))
-        return 0;
     gboolean placed = !*column->name || (index == 0 && column->meaning.role == ROLE_NONE);
     gboolean steady = profile->direction != 0;
     if (profile->all_dates)
-        return hinted || (placed && steady) ? 4 : 0;
+        return hinted || (placed && steady) ? MERIT_LIKELY_DATES : MERIT_NONE;
     gint64 unit = epoch_unit(profile->most);
     if (unit && (named || (hinted && steady)))
-        return 6;
+        return MERIT_INSTANTS;
     if (unit && placed && steady && epoch_unit(profile->least))
-        return index == 0 && !*column->name ? 6 : 4;
-    return named || (hinted && steady) ? 2 : 0;
+        return index == 0 && !*column->name ? MERIT_INSTANTS : MERIT_LIKELY_DATES;
+    gboolean temperature = g_str_equal(column->name, "T") && profile->least > 0;
+    return named || (hinted && steady && !temperature) ? MERIT_NUMBERS : MERIT_NONE;
+}
+
+static Merit merit(const Head *head, size_t index, const Profile *profile)
+{
+    Meaning meaning = head->columns[index].meaning;
+    switch (head->columns[index].kind) {
+    case CELL_DATE:
+        return profile->zoned ? MERIT_INSTANTS : MERIT_DATES;
+    case CELL_CLOCK:
+        return MERIT_CLOCKS;
+    case CELL_TEXT:
+        return meaning.role == ROLE_TIME && !meaning.loose ? MERIT_UNREADABLE : MERIT_NONE;
+    case CELL_NUMBER:
+        return has_other_numbers(head, index) ? merit_of_numbers(head, index, profile) : MERIT_NONE;
+    default:
+        return MERIT_NONE;
+    }
 }
 
 static void add_clock(TimeColumns *time, const Head *head, size_t column)
@@ -141,9 +160,25 @@ static void find_clock(Columns *columns, const Head *head)
     }
 }
 
+/* Columns named year and month, and so on for as long as they last. */
+static gboolean find_calendar_parts(Columns *columns, const Head *head)
+{
+    static const char *const parts[] = {"year", "month", "day", "hour", "minute", "second"};
+    TimeColumns time = {.source = SOURCE_STAMP};
+    for (size_t part = 0; part < G_N_ELEMENTS(parts) && time.count == part; part++)
+        for (size_t index = 0; index < head->width && time.count == part; index++)
+            if (span_is(span_of(head->columns[index].name), parts[part]) &&
+                head->columns[index].kind != CELL_DATE && !columns_is_value(columns, index) &&
+                index != columns->by)
+                time.columns[time.count++] = index;
+    if (time.count >= 2)
+        columns->time = time;
+    return time.count >= 2;
+}
+
 static void choose_by_merit(Columns *columns, const Head *head)
 {
-    int best = 0;
+    Merit best = MERIT_NONE;
     gboolean lacks_clock = FALSE;
     for (size_t index = 0; index < head->width; index++) {
         const Column *column = &head->columns[index];
@@ -151,7 +186,7 @@ static void choose_by_merit(Columns *columns, const Head *head)
             (column->kind == CELL_NUMBER && column->meaning.role >= ROLE_SYMBOL))
             continue;
         Profile profile = profile_column(head, index);
-        int column_merit = merit(head, index, &profile);
+        Merit column_merit = merit(head, index, &profile);
         if (column_merit > best) {
             best = column_merit;
             columns->time = read_as_time(head, index, &profile);
@@ -159,6 +194,8 @@ static void choose_by_merit(Columns *columns, const Head *head)
                           column->kind != CELL_CLOCK;
         }
     }
+    if (best < MERIT_DATES && find_calendar_parts(columns, head))
+        lacks_clock = columns->time.count == 3;
     if (lacks_clock)
         find_clock(columns, head);
 }

@@ -2,9 +2,11 @@
 
 #include "app/error.h"
 #include "app/signals.h"
+#include "text/numbers.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sys/stat.h>
 #include <uchardet.h>
 #include <unistd.h>
@@ -255,6 +257,17 @@ gboolean text_file_next_line(TextFile *file, Span *line, GError **error)
 {
     file->last_line = (Place){file->taken, file->line_number};
     return take_line(file, line, error);
+}
+
+gboolean text_file_next_number(TextFile *file, char decimal_mark, double *value)
+{
+    const char *end =
+        number_scan(file->text + file->taken, file->text + file->length, decimal_mark, value);
+    if (!end || *end != '\n' || !isfinite(*value))
+        return FALSE;
+    file->last_line = (Place){file->taken, file->line_number++};
+    file->taken = (size_t)(end + 1 - file->text);
+    return TRUE;
 }
 
 gboolean text_file_extend_line(TextFile *file, Span *line, GError **error)

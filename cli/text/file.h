@@ -27,6 +27,10 @@ void text_file_on_wait(TextFile *file, TextWaitHook hook, void *user);
 /* The number of the last line given, from 1. */
 size_t text_file_line_number(const TextFile *file);
 
+/* Takes the next line if it has arrived and is just a finite number. This is twice as fast as
+ * finding the line first. */
+gboolean text_file_next_number(TextFile *file, char decimal_mark, double *value);
+
 /* Adds the next line to the last one, with the newline between them. FALSE as for the next line. */
 gboolean text_file_extend_line(TextFile *file, Span *line, GError **error);
 

@@ -1,5 +1,5 @@
-/* A libFuzzer target for the series reader, whole and as a feed. `scripts/long-checks fuzz` runs
- * it. The last two bytes of an input choose the options, so that any CSV file is a seed. */
+/* A libFuzzer target for the series reader, whole and as a feed. `scripts/long-checks fuzz_series`
+ * runs it. The last two bytes of an input choose the options; two newlines are the defaults. */
 #include "series/feed.h"
 
 #include <math.h>
@@ -71,7 +71,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FILE *stream = tmpfile();
     require(stream && fwrite(data, 1, size - 2, stream) == size - 2 && fflush(stream) == 0);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(stream));
-    SeriesOptions options = choose_options(data[size - 1] | (unsigned)data[size - 2] << 8);
+    SeriesOptions options =
+        choose_options((data[size - 1] ^ '\n') | (unsigned)(data[size - 2] ^ '\n') << 8);
     read_whole(path, &options);
     read_as_feed(path, &options);
     fclose(stream);
