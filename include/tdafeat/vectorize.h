@@ -95,6 +95,14 @@ TDAFEAT_API tdafeat_status tdafeat_vectorizer_apply(tdafeat_vectorizer *vectoriz
                                                     const tdafeat_diagram *diagram, size_t homology,
                                                     double *values, size_t length);
 
+/** As tdafeat_diagram_set_bars() and tdafeat_vectorizer_apply() for each of `n_diagrams` in turn.
+ *  Their (birth, death) pairs follow each other, diagram i having `counts[i]` of them, and `values`
+ *  gets a row of `length` for each. A message names the diagram at fault. @since 0.1 */
+TDAFEAT_API tdafeat_status tdafeat_vectorizer_apply_many(tdafeat_vectorizer *vectorizer,
+                                                         const double *pairs, const size_t *counts,
+                                                         size_t n_diagrams, size_t homology,
+                                                         double *values, size_t length);
+
 #ifdef __cplusplus
 }
 #endif

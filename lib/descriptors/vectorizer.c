@@ -234,3 +234,25 @@ tdafeat_status tdafeat_vectorizer_apply(tdafeat_vectorizer *vectorizer,
     TDF_TRY(tdf_bars_read(&vectorizer->bars, diagram, homology));
     return tdf_vectorize(vectorizer, &vectorizer->bars, values);
 }
+
+tdafeat_status tdafeat_vectorizer_apply_many(tdafeat_vectorizer *vectorizer, const double *pairs,
+                                             const size_t *counts, size_t n_diagrams,
+                                             size_t homology, double *values, size_t length)
+{
+    tdafeat_context *context = vectorizer->context;
+    tdafeat_diagram *diagram = NULL;
+    tdafeat_status status = tdafeat_diagram_new(context, &diagram);
+    for (size_t i = 0, first = 0; status == TDAFEAT_OK && i < n_diagrams; first += counts[i++]) {
+        const double *bars = counts[i] > 0 ? pairs + 2 * first : NULL;
+        status = tdafeat_diagram_set_bars(diagram, homology, bars, counts[i]);
+        if (status == TDAFEAT_OK)
+            status = tdafeat_vectorizer_apply(vectorizer, diagram, homology, values + i * length,
+                                              length);
+        if (status == TDAFEAT_OK)
+            status = tdf_poll(context);
+        else
+            tdf_set_message(context, "diagram %zu: %s", i, context->message);
+    }
+    tdafeat_diagram_free(diagram);
+    return status;
+}

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ._diagrams import Bars, new_diagram
+from ._diagrams import Bars, bars_in, new_diagram
 from ._features import descriptor_list
-from ._native import Context, Floats, Handle, call, copy_of
+from ._native import Context, Floats, Handle, call, copy_of, floats
 
 DistanceKind = Literal["bottleneck", "wasserstein", "sliced"]
 VectorKind = Literal["betti", "landscape", "silhouette", "image"]
@@ -131,10 +131,11 @@ class Vectorizer:
     def transform(self, diagrams: Iterable[Bars]) -> Floats:
         """For each diagram a curve; a landscape has one for each layer, an image each lifetime."""
         handle = self._handle()
-        held = [new_diagram(handle.context, bars, self.homology) for bars in diagrams]
+        held = [bars_in(bars, self.homology) for bars in diagrams]
+        pairs = floats(np.concatenate(held or [[]]))
+        counts = np.array([len(bars) for bars in held], np.uintp)
         vectors = np.empty((len(held), handle.length()))
-        for diagram, values in zip(held, vectors, strict=True):
-            handle.apply(diagram, self.homology, values, len(values))
+        handle.apply_many(pairs, counts, len(held), self.homology, vectors, vectors.shape[1])
         if self.kind in ("landscape", "image") and held:
             return vectors.reshape(len(held), -1, len(_grid(handle, "scale")))
         return vectors

@@ -45,13 +45,21 @@ def dimensions_of(bars: Any, homology: int) -> dict[int, Floats]:
     return {dimension: array.reshape(-1, 2) for dimension, array in arrays.items()}
 
 
-def new_diagram(context: Context, bars: Bars, homology: int) -> Handle:
-    """A handle that holds one dimension of a diagram."""
+def bars_in(bars: Bars, homology: int) -> Floats:
+    """The (birth, death) rows of one dimension."""
+    if type(bars) is np.ndarray and bars.ndim == 2 and bars.shape[1] == 2 and bars.dtype == float:
+        return bars  # the usual case, in a fraction of the time
     dimensions = dimensions_of(bars, homology)
     if homology not in dimensions:
         raise Error(f"the diagram has no H{homology}; it was computed up to H{len(dimensions) - 1}")
+    return dimensions[homology]
+
+
+def new_diagram(context: Context, bars: Bars, homology: int) -> Handle:
+    """A handle that holds one dimension of a diagram."""
+    rows = floats(bars_in(bars, homology))
     handle = context.new("diagram")
-    handle.set_bars(homology, dimensions[homology], len(dimensions[homology]))
+    handle.set_bars(homology, rows, len(rows))
     return handle
 
 

@@ -148,6 +148,20 @@ static void known_diagrams_give_known_vectors(void **state)
     tdafeat_vectorizer_free(image);
 }
 
+static void many_diagrams_give_a_row_each(void **state)
+{
+    double pairs[] = {1, 3, 0, 2, 0, INFINITY}, values[9];
+    const size_t counts[] = {2, 0, 1};
+    tdafeat_vectorizer *betti = on_grid(*state, TDAFEAT_VECTOR_BETTI, 0, 2, 3);
+    assert_ok(tdafeat_vectorizer_apply_many(betti, pairs, counts, 3, 1, values, 3));
+    assert_memory_equal(values, ((double[]){1, 2, 1, 0, 0, 0, 1, 1, 1}), sizeof values);
+    pairs[5] = -1;
+    assert_int_equal(tdafeat_vectorizer_apply_many(betti, pairs, counts, 3, 1, values, 3),
+                     TDAFEAT_ERR_DATA);
+    assert_message_has(*state, "diagram 2: bar 0");
+    tdafeat_vectorizer_free(betti);
+}
+
 static void assert_range(const tdafeat_vectorizer *vectorizer, tdafeat_axis axis, double start,
                          double stop)
 {
@@ -242,6 +256,7 @@ int main(void)
         context_test(every_kind_matches_its_definition_on_every_processor),
         context_test(curves_are_stable_and_scale_with_the_data),
         context_test(known_diagrams_give_known_vectors),
+        context_test(many_diagrams_give_a_row_each),
         context_test(a_grid_is_fitted_once),
         context_test(empty_and_infinite_diagrams_give_finite_vectors),
         context_test(bad_options_and_mismatched_grids_are_refused),
