@@ -12,12 +12,14 @@ void tdf_cells_release(tdf_cells *cells)
     tdf_release(cells->context, cells->all.items);
     tdf_release(cells->context, cells->pool.words.items);
     tdf_release(cells->context, cells->fresh.items);
+    tdf_release(cells->context, cells->fed.items);
 }
 
 void tdf_cells_clear(tdf_cells *cells)
 {
     cells->all.count = 0;
     cells->fresh.count = 0;
+    cells->fed.count = 0;
     cells->first_unused = TDF_NO_CELL;
     tdf_pool_clear(&cells->pool);
 }
@@ -68,7 +70,7 @@ static inline bool is_less(const uint32_t *a, const uint32_t *b)
 
 TDF_DEFINE_SORT(sort_vertices, uint32_t, is_less)
 
-tdafeat_status tdf_cells_add(tdf_cells *cells, const tdf_link *link, const uint32_t *list,
+tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list,
                              size_t length, size_t min_size, uint32_t *first)
 {
     for (const uint32_t *at = list; at < list + length; at += 1 + *at) {
@@ -84,7 +86,7 @@ tdafeat_status tdf_cells_add(tdf_cells *cells, const tdf_link *link, const uint3
         TDF_TRY(take_number(cells, first));
         cells->all.items[*first] = cell;
         TDF_TRY(push_fresh(
-            cells, (tdf_entry){link->edge, *first, (uint16_t)size, link->key, cell.serial}));
+            cells, (tdf_entry){tdf_link_edge(link), *first, (uint16_t)size, link->key, cell.serial}));
     }
     return TDAFEAT_OK;
 }
@@ -101,4 +103,26 @@ void tdf_cells_remove(tdf_cells *cells, uint32_t first)
         cells->first_unused = first;
         first = next;
     }
+}
+
+uint32_t tdf_cells_find(const tdf_cells *cells, const tdf_term *simplex)
+{
+    tdf_edge edge = tdf_term_edge(simplex);
+    const tdf_entry *entry = cells->fed.items;
+    for (size_t count = cells->fed.count; count > 1; count -= count / 2)
+        entry += tdf_edge_before(&entry[count / 2 - 1].edge, &edge) ? count / 2 : 0;
+    for (size_t size = simplex->n_vertices - 2U;; entry++)
+        if (entry->size == size &&
+            (size == 0 || memcmp(tdf_pool_at(&cells->pool, cells->all.items[entry->cell].vertices),
+                                 simplex->vertices + 2, size * sizeof(uint32_t)) == 0))
+            return entry->cell;
+}
+
+tdafeat_status tdf_cells_add_column(const tdf_cells *cells, uint32_t cell, uint32_t factor,
+                                    tdf_chain *chain)
+{
+    const tdf_column *column = &cells->all.items[cell].column;
+    chain->expires = tdf_earlier(chain->expires, column->expires);
+    return tdf_chain_add_multiple(chain, tdf_pool_at(&cells->pool, column->terms), column->n_terms,
+                                  factor);
 }

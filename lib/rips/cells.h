@@ -2,10 +2,12 @@
 #ifndef TDF_RIPS_CELLS_H
 #define TDF_RIPS_CELLS_H
 
-#include "rips/link.h"
+#include "rips/chain.h"
 #include "rips/pool.h"
 
 #define TDF_NO_CELL UINT32_MAX
+#define TDF_NO_BAR UINT32_MAX
+#define TDF_NO_NODE UINT32_MAX
 
 /* A cycle that differs from a cell's boundary by the boundary of earlier simplices. That stays true
  * while their vertices remain, whatever else enters or leaves the window. */
@@ -19,9 +21,11 @@ typedef struct tdf_column {
 } tdf_column;
 
 typedef struct tdf_cell {
-    uint64_t serial;     /* tells a cell from a later one with its number; 0 while that is unused */
-    uint32_t killer;     /* in this sweep: the cell that ended its class */
-    uint32_t bar;        /* in this sweep: the bar that it started */
+    uint64_t serial; /* tells a cell from a later one with its number; 0 while that is unused */
+    /* In this sweep: the bar that it started, the cell that ended that, and its cocycle's node. */
+    uint32_t bar;
+    uint32_t killer;
+    uint32_t node;
     uint32_t sibling;    /* the next cell of the same edge */
     tdf_handle vertices; /* its link vertices, ascending */
     tdf_column column;
@@ -53,6 +57,7 @@ typedef struct tdf_cells {
     uint64_t last_serial;
     tdf_pool pool;
     tdf_entries fresh; /* a heap of the cells that no sweep has taken yet, earliest on top */
+    tdf_entries fed;   /* those that this sweep has taken, in order */
 } tdf_cells;
 
 void tdf_cells_init(tdf_cells *cells, tdafeat_context *context);
@@ -61,13 +66,20 @@ void tdf_cells_clear(tdf_cells *cells);
 
 /* Adds those cells of a verdict's list that have at least `min_size` link vertices, in front of the
  * siblings at *first. */
-tdafeat_status tdf_cells_add(tdf_cells *cells, const tdf_link *link, const uint32_t *list,
+tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list,
                              size_t length, size_t min_size, uint32_t *first);
 
 /* Removes a cell and its siblings. Their entries go stale. */
 void tdf_cells_remove(tdf_cells *cells, uint32_t first);
 
 tdf_entry tdf_cells_pop_fresh(tdf_cells *cells);
+
+/* The cell that a critical simplex is. It must have been fed. */
+uint32_t tdf_cells_find(const tdf_cells *cells, const tdf_term *simplex);
+
+/* Adds a multiple of a cell's column to a chain. */
+tdafeat_status tdf_cells_add_column(const tdf_cells *cells, uint32_t cell, uint32_t factor,
+                                    tdf_chain *chain);
 
 static inline bool tdf_entry_is_stale(const tdf_cells *cells, const tdf_entry *entry)
 {

@@ -13,7 +13,7 @@ typedef struct tdf_certifier {
     tdf_time *cone_until;
     tdf_time *inhabited_until;
     uint32_t *witnesses;
-    tdf_box_view box;
+    uint16_t *handicapped;
 } tdf_certifier;
 
 tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *context,
@@ -22,5 +22,8 @@ void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context);
 
 /* For the edges from `slot` to the first `count` slots. */
 void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count);
+
+/* Whether w makes the link of uv a cone for as long as it stays. */
+bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v);
 
 #endif

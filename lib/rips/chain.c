@@ -94,6 +94,7 @@ static inline void sift_up(tdf_heap_item *heap, size_t place, tdf_heap_item item
 tdafeat_status tdf_chain_push(tdf_chain *chain, tdf_term *term)
 {
     TDF_TRY(TDF_RESERVE(chain->context, chain->heap, chain->heap.count + 1));
+    chain->allowance--;
     sift_up(chain->heap.items, chain->heap.count++, (tdf_heap_item){term->measure, term});
     return TDAFEAT_OK;
 }
@@ -160,8 +161,7 @@ tdafeat_status tdf_chain_add_multiple(tdf_chain *chain, const void *terms, size_
             chain, (const tdf_term *)((const char *)terms + i * chain->term_size));
         if (!term)
             return TDAFEAT_ERR_MEMORY;
-        if (factor != 1)
-            term->coefficient = (uint16_t)(term->coefficient * factor % chain->prime);
+        term->coefficient = (uint16_t)tdf_times(term->coefficient, factor, chain->prime);
         TDF_TRY(tdf_chain_push(chain, term));
     }
     return TDAFEAT_OK;

@@ -2,6 +2,7 @@
 #ifndef TDF_RIPS_CHAIN_H
 #define TDF_RIPS_CHAIN_H
 
+#include "rips/field.h"
 #include "rips/link.h"
 
 /* A simplex, oriented as its last edge (high end first) and then the other vertices ascending. */
@@ -26,6 +27,7 @@ typedef struct tdf_chain {
     size_t term_size;
     TDF_ARRAY(tdf_heap_item) heap; /* equal simplices are summed only as they reach the top */
     tdf_time expires;              /* when the first vertex that took part leaves */
+    int64_t allowance;             /* goes down by one for each term pushed */
 
     TDF_ARRAY(char *) slabs; /* terms never move */
     size_t n_terms_made;
@@ -65,6 +67,14 @@ void tdf_chain_reorient(const tdf_chain *chain, tdf_term *term);
 static inline void tdf_chain_depend_on(tdf_chain *chain, uint32_t vertex)
 {
     chain->expires = tdf_earlier(chain->expires, tdf_graph_leaves(chain->graph, vertex));
+}
+
+static inline bool tdf_same_simplex(const tdf_term *a, const tdf_term *b)
+{
+    bool same = a->n_vertices == b->n_vertices;
+    for (size_t i = 0; same && i < a->n_vertices; i++)
+        same = a->vertices[i] == b->vertices[i];
+    return same;
 }
 
 static inline tdf_edge tdf_term_edge(const tdf_term *term)

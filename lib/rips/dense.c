@@ -9,23 +9,53 @@ enum {
     SAMPLED_PAIRS = 31,
     TYPICAL_KEY = 20 * TDF_KEY_OCTAVE, /* leaves 20 octaves of length below and 12 above */
     LOWEST_EXPONENT = 128,             /* of key 0: measures that may have underflowed share it */
-    MANY_TIES = 8
+    FEW_TIES = 5, /* with more, it is faster to measure their whole block */
+    LOWEST_SUITED_KEY = 8 * TDF_KEY_OCTAVE,
+    HIGHEST_SUITED_KEY = 28 * TDF_KEY_OCTAVE
 };
 
-/* Of the slots in `ties`, those whose edge to `from` does not come before the link's edge. */
-static uint64_t late_among(const tdf_dense *dense, const tdf_link *link, uint32_t from,
-                           uint32_t start, uint64_t ties)
+/* Among edges from `from` as long as `edge`, those to the slots below this one come before it. */
+static uint32_t first_late_slot(const tdf_edge *edge, uint32_t from)
 {
-    const uint16_t *row = tdf_dense_row(dense, from);
-    uint64_t late = 0;
-    for (; ties; ties &= ties - 1) {
-        uint32_t to = start + (uint32_t)__builtin_ctzll(ties);
-        if (row[to] != link->key)
-            continue;
-        tdf_edge edge = tdf_space_edge(dense->space, from, to);
-        late |= tdf_edge_before(&edge, &link->edge) ? 0 : ties & -ties;
+    if (from >= edge->high)
+        return from == edge->high ? edge->low : 0;
+    return edge->high + (from < edge->low);
+}
+
+/* Of some slots in one block, those whose edge to `from` shares the key of the link's edge and does
+ * not come before it. */
+static uint64_t late_among(const tdf_dense *dense, tdf_link *link, uint32_t from, uint32_t start,
+                           uint64_t ties)
+{
+    uint32_t first_late = first_late_slot(&link->edge, from);
+    uint64_t late_if_equal = first_late <= start              ? UINT64_MAX
+                             : first_late - start < TDF_BLOCK ? UINT64_MAX << (first_late - start)
+                                                              : 0;
+    if (dense->keys_are_exact)
+        return ties & late_if_equal;
+    double measure = tdf_link_edge(link).measure, measures[TDF_BLOCK];
+    uint64_t longer = 0, equal = 0, beyond_few = ties;
+    for (int i = 0; i < FEW_TIES; i++)
+        beyond_few &= beyond_few - 1;
+    if (beyond_few && !dense->space->matrix) {
+        tdf_space_measures(dense->space, from, start, TDF_BLOCK, measures);
+        longer = dense->kernels->compare_block(measures, measure, &equal);
+        return ties & (longer | (equal & late_if_equal));
     }
-    return late;
+    for (uint64_t left = ties; left; left &= left - 1) {
+        unsigned lane = (unsigned)__builtin_ctzll(left);
+        double other = tdf_space_edge(dense->space, from, start + lane).measure;
+        longer |= (uint64_t)(other > measure) << lane;
+        equal |= (uint64_t)(other == measure) << lane;
+    }
+    return longer | (equal & late_if_equal);
+}
+
+static uint64_t late_from_end(const tdf_dense *dense, tdf_link *link, uint32_t end, uint32_t start,
+                              uint64_t members)
+{
+    uint64_t ties = members & dense->kernels->equal_in_block(tdf_dense_row(dense, end) + start, link->key);
+    return ties ? late_among(dense, link, end, start, ties) : 0;
 }
 
 static void settle_membership_ties(const tdf_dense *dense, tdf_link *link)
@@ -36,8 +66,8 @@ static void settle_membership_ties(const tdf_dense *dense, tdf_link *link)
         uint64_t members = blocks->members[i], ties = blocks->ties[i];
         uint32_t start = blocks->starts[i];
         if (ties) {
-            members &= ~late_among(dense, link, link->edge.high, start, ties);
-            members &= ~late_among(dense, link, link->edge.low, start, ties & members);
+            members &= ~late_from_end(dense, link, link->edge.high, start, ties);
+            members &= ~late_from_end(dense, link, link->edge.low, start, ties & members);
         }
         blocks->starts[kept] = start;
         blocks->members[kept] = members;
@@ -51,12 +81,21 @@ static void load_link(const tdf_graph *graph, tdf_link *link)
     const tdf_dense *dense = (const tdf_dense *)graph;
     const uint16_t *high = tdf_dense_row(dense, link->edge.high);
     const uint16_t *low = tdf_dense_row(dense, link->edge.low);
-    link->key = tdf_key_of(dense->scale, link->edge.measure);
+    link->key = high[link->edge.low];
     if (dense->kernels->find_link(high, low, tdf_dense_blocks(dense), link->key, &link->blocks))
         settle_membership_ties(dense, link);
-    if (link->blocks.count > 0)
-        link->centre =
-            dense->kernels->score_link(high, low, link->key, &link->blocks, link->scores);
+    if (link->blocks.count == 0)
+        return;
+    tdf_time leaves = tdf_graph_edge_leaves(graph, link->edge.high, link->edge.low);
+    tdf_scoring scoring = {.high_row = high,
+                           .low_row = low,
+                           .boxes = &dense->boxes.columns,
+                           .departures = dense->departures,
+                           .edge = link->edge,
+                           .key = link->key,
+                           .now = (uint16_t)graph->now,
+                           .edge_life = graph->leaves ? (uint16_t)(leaves - graph->now) : 0};
+    link->centre = dense->kernels->score_link(&scoring, &link->blocks, link->scores);
 }
 
 static void load_neighbours(const tdf_graph *graph, tdf_link *link, size_t place, uint64_t *set)
@@ -90,7 +129,7 @@ static tdf_edge last_edge(const tdf_graph *graph, const uint32_t *vertices, size
     return last;
 }
 
-tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space)
+tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space, bool slides)
 {
     size_t n_slots = space->stride;
     /* An odd number of half blocks spreads a column over all the sets of a cache. */
@@ -108,6 +147,13 @@ tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const 
         .measures = tdf_allocate(context, n_slots, sizeof(double)),
         .slots = tdf_allocate(context, n_slots, sizeof(uint32_t)),
     };
+    TDF_TRY(tdf_boxes_init(&dense->boxes, context, space));
+    if (slides) {
+        dense->graph.leaves = dense->leaves = tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time));
+        dense->departures = tdf_allocate_zeroed(context, n_slots, sizeof(uint16_t));
+        if (!dense->leaves || !dense->departures)
+            return TDAFEAT_ERR_MEMORY;
+    }
     if (dense->farthest && dense->measures && dense->slots)
         dense->keys = tdf_allocate(context, tdf_size_product(n_slots, stride), sizeof(uint16_t));
     return dense->keys ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
@@ -115,6 +161,9 @@ tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const 
 
 void tdf_dense_release(tdf_dense *dense, tdafeat_context *context)
 {
+    tdf_boxes_release(&dense->boxes, context);
+    tdf_release(context, dense->leaves);
+    tdf_release(context, dense->departures);
     tdf_release(context, dense->keys);
     tdf_release(context, dense->farthest);
     tdf_release(context, dense->measures);
@@ -144,16 +193,21 @@ static double typical_measure(const tdf_space *space, double limit)
 }
 
 /* Any scale is exact; a poor one only leaves more ties. */
-static tdf_key_scale fit_scale(const tdf_space *space, double threshold)
+static tdf_key_scale fit_scale(const tdf_space *space, double typical, double limit)
 {
-    double limit = tdf_space_measure_limit(space, threshold);
     int keys_per_exponent = tdf_space_is_squared(space) ? TDF_KEY_OCTAVE / 2 : TDF_KEY_OCTAVE;
     int64_t exponent =
-        1023 + ilogb(typical_measure(space, limit)) - TYPICAL_KEY / keys_per_exponent;
+        1023 + ilogb(typical) - TYPICAL_KEY / keys_per_exponent;
     return (tdf_key_scale){.origin = (exponent > LOWEST_EXPONENT ? exponent : LOWEST_EXPONENT) *
                                      keys_per_exponent,
                            .shift = 52 - __builtin_ctz((unsigned)keys_per_exponent),
                            .limit = limit};
+}
+
+static void make_keys(tdf_dense *dense, const double *measures, size_t count, uint16_t *keys)
+{
+    if (!dense->kernels->make_keys(dense->scale, measures, count, keys) && dense->keys_are_exact)
+        dense->keys_are_exact = false;
 }
 
 /* Fills the rows of one block up to the diagonal, and their mirror images, a square at a time. */
@@ -168,8 +222,7 @@ static tdafeat_status fill_band(tdafeat_context *context, void *job, size_t band
         for (size_t row = top; row < bottom; row++) {
             double measures[TDF_BLOCK];
             tdf_space_measures(dense->space, row, left, width, measures);
-            dense->kernels->make_keys(dense->scale, measures, width,
-                                      tdf_dense_row(dense, row) + left);
+            make_keys(dense, measures, width, tdf_dense_row(dense, row) + left);
         }
         for (size_t column = left; column < tdf_min_size(left + TDF_BLOCK, top); column++)
             for (size_t row = top; row < bottom; row++)
@@ -192,7 +245,11 @@ static void find_farthest(tdf_dense *dense, size_t slot)
 
 tdafeat_status tdf_dense_fill(tdf_dense *dense, tdafeat_context *context, double threshold)
 {
-    dense->scale = fit_scale(dense->space, threshold);
+    double limit = tdf_space_measure_limit(dense->space, threshold);
+    double typical = typical_measure(dense->space, limit);
+    dense->scale = fit_scale(dense->space, typical, limit);
+    dense->keys_are_exact = true;
+    tdf_boxes_fill(&dense->boxes, dense->space, typical);
     TDF_TRY(tdf_run_tasks(context, tdf_dense_blocks(dense), fill_band, dense));
     memset(dense->farthest, 0xff, dense->space->stride * sizeof *dense->farthest);
     for (size_t slot = 0; slot < dense->space->count; slot++)
@@ -206,7 +263,7 @@ void tdf_dense_measure_slot(tdf_dense *dense, uint32_t slot)
     uint16_t *restrict row = tdf_dense_row(dense, slot);
     const uint16_t *restrict farthest = dense->farthest;
     tdf_space_measures(dense->space, slot, 0, count, dense->measures);
-    dense->kernels->make_keys(dense->scale, dense->measures, count, row);
+    make_keys(dense, dense->measures, count, row);
     for (size_t other = 0; other < dense->space->stride; other++)
         row[other] |= farthest[other] == TDF_KEY_NEVER ? TDF_KEY_NEVER : 0;
 }
@@ -217,6 +274,7 @@ void tdf_dense_add(tdf_dense *dense, uint32_t slot)
     uint16_t *column = dense->keys + slot;
     for (size_t other = 0, count = dense->space->count; other < count; other++)
         column[other * dense->stride] = row[other];
+    tdf_boxes_set(&dense->boxes, dense->space, slot);
     dense->kernels->raise(dense->farthest, row, tdf_dense_blocks(dense));
     find_farthest(dense, slot);
 }
@@ -248,4 +306,13 @@ uint16_t tdf_dense_typical_key(const tdf_dense *dense, uint32_t slot)
         if (dense->kernels->count_in_range(row, count, 0, (uint16_t)(key + step - 1)) <= half)
             key += step;
     return (uint16_t)key;
+}
+
+bool tdf_dense_is_stray(const tdf_dense *dense, uint32_t slot)
+{
+    const uint16_t *row = tdf_dense_row(dense, slot);
+    size_t count = dense->space->count;
+    size_t suited = dense->kernels->count_in_range(row, count, LOWEST_SUITED_KEY, HIGHEST_SUITED_KEY);
+    return 2 * suited < dense->kernels->count_in_range(row, count, 0, TDF_KEY_MAX) ||
+           tdf_boxes_blur(&dense->boxes, slot);
 }

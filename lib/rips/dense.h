@@ -2,8 +2,8 @@
 #ifndef TDF_RIPS_DENSE_H
 #define TDF_RIPS_DENSE_H
 
+#include "rips/boxes.h"
 #include "rips/link.h"
-#include "rips/space.h"
 
 /* Slots are numbered in 16 bits, and one is always vacant. */
 #define TDF_DENSE_MAX_POINTS 65000
@@ -13,6 +13,10 @@ typedef struct tdf_dense {
     const tdf_space *space;
     const tdf_kernels *kernels;
     tdf_key_scale scale;
+    atomic_bool keys_are_exact; /* no key has rounded its measure, as with small whole numbers */
+    tdf_boxes boxes;
+    tdf_time *leaves;     /* NULL unless it slides */
+    uint16_t *departures; /* their low bits */
     size_t stride;
     uint16_t *keys;
     uint16_t *farthest; /* the greatest key in each row; TDF_KEY_NEVER marks a vacant slot */
@@ -20,7 +24,8 @@ typedef struct tdf_dense {
     uint32_t *slots;    /* likewise */
 } tdf_dense;
 
-tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space);
+tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space,
+ bool slides);
 void tdf_dense_release(tdf_dense *dense, tdafeat_context *context);
 
 /* Takes all the points of the space, and fits the key scale to them. */
@@ -37,6 +42,15 @@ uint16_t tdf_dense_enclosing_key(const tdf_dense *dense);
 
 /* A key with about half of a row's edges on either side, to within two octaves. */
 uint16_t tdf_dense_typical_key(const tdf_dense *dense, uint32_t slot);
+
+/* Whether most edges at a slot have keys near an end of the scale, where they begin to tie. */
+bool tdf_dense_is_stray(const tdf_dense *dense, uint32_t slot);
+
+static inline void tdf_dense_set_leaving(tdf_dense *dense, uint32_t slot, tdf_time leaves)
+{
+    dense->leaves[slot] = leaves;
+    dense->departures[slot] = (uint16_t)leaves;
+}
 
 static inline uint16_t *tdf_dense_row(const tdf_dense *dense, size_t slot)
 {

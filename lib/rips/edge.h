@@ -53,14 +53,26 @@ typedef struct tdf_key_scale {
     double limit; /* the greatest measure that is an edge */
 } tdf_key_scale;
 
-static inline uint16_t tdf_key_of(tdf_key_scale scale, double measure)
+/* Measures are never negative, so they order like their bits. */
+static inline uint64_t tdf_bits_of(double measure)
 {
-    int64_t bits;
+    uint64_t bits;
     memcpy(&bits, &measure, sizeof bits);
-    int64_t key = (int64_t)((uint64_t)(bits & INT64_MAX) >> scale.shift) - scale.origin;
+    return bits;
+}
+
+static inline int64_t tdf_key_of(tdf_key_scale scale, double measure)
+{
+    int64_t key = (int64_t)(tdf_bits_of(measure) >> scale.shift) - scale.origin;
     key = key < 0 ? 0 : key;
     key = key > TDF_KEY_MAX ? TDF_KEY_MAX : key;
-    return (uint16_t)(measure <= scale.limit ? key : TDF_KEY_ABSENT);
+    return measure <= scale.limit ? key : TDF_KEY_ABSENT;
+}
+
+/* 0 if a measure is the least that has its key. */
+static inline uint64_t tdf_key_rounding(tdf_key_scale scale, int64_t key, double measure)
+{
+    return tdf_bits_of(measure) ^ (key == 0 ? 0 : (uint64_t)(key + scale.origin) << scale.shift);
 }
 
 #endif

@@ -127,19 +127,17 @@ static tdafeat_status return_terms_to_chain(tdf_flow *flow)
     return TDAFEAT_OK;
 }
 
-tdafeat_status tdf_flow_to_critical(tdf_flow *flow, double lowest, const tdf_term **critical)
+tdafeat_status tdf_flow_one_edge(tdf_flow *flow, const tdf_term **critical)
 {
     tdf_terms *top = flow->levels;
-    for (size_t depth = 0; depth < flow->n_levels; depth++)
-        flow->levels[depth].count = 0;
-    for (*critical = NULL; !*critical;) {
-        TDF_TRY(tdf_chain_pop_edge(&flow->chain, top));
-        if (top->count == 0 || top->items[0]->measure < lowest)
-            break;
-        if (tdf_matching_start(flow->matching, tdf_term_edge(top->items[0])))
-            TDF_TRY(clear_level(flow, 0, critical));
-        else
-            *critical = top->items[0];
-    }
-    return return_terms_to_chain(flow);
+    *critical = NULL;
+    TDF_TRY(tdf_matching_tick(flow->matching));
+    TDF_TRY(tdf_chain_pop_edge(&flow->chain, top));
+    if (top->count == 0)
+        return TDAFEAT_OK;
+    if (tdf_matching_start(flow->matching, tdf_term_edge(top->items[0])))
+        TDF_TRY(clear_level(flow, 0, critical));
+    else
+        *critical = top->items[0];
+    return *critical ? return_terms_to_chain(flow) : TDAFEAT_OK;
 }

@@ -18,8 +18,8 @@ tdafeat_status tdf_flow_init(tdf_flow *flow, tdf_matching *matching, size_t prim
                              size_t max_dimension);
 void tdf_flow_release(tdf_flow *flow);
 
-/* Flows the chain, which must be a cycle, until its latest simplex is a critical cell, and gives
- * that term. Gives NULL if the cycle vanishes, or falls below the measure `lowest`, before then. */
-tdafeat_status tdf_flow_to_critical(tdf_flow *flow, double lowest, const tdf_term **critical);
+/* Clears the latest edge from the chain, unless it meets a critical cell. Then it gives that term,
+ * which stays in the chain and is now its latest. */
+tdafeat_status tdf_flow_one_edge(tdf_flow *flow, const tdf_term **critical);
 
 #endif

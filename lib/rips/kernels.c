@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "rips/apex.h"
 #include "rips/lanes.h"
 
 #ifndef TDF_ISA
@@ -10,11 +11,21 @@
 #define JOIN(a, b) a##b
 #define KERNELS_FOR(isa) JOIN(tdf_kernels_, isa)
 
+/* Calls a function with a constant number of axes, so that its loop over them unrolls. */
+#define FOR_AXES(n_axes, function, ...) \
+    ((n_axes) == 0 ? function(0, __VA_ARGS__) \
+     : (n_axes) <= 3 ? function(3, __VA_ARGS__) \
+     : (n_axes) == 4 ? function(4, __VA_ARGS__) \
+     : function(TDF_MAX_AXES, __VA_ARGS__))
+
 enum {
-    POINTS_AT_ONCE = 32
+    POINTS_AT_ONCE = 32,
+    /* On the score of a point that will leave before the edge, and take its verdict with it. */
+    SHORT_LIFE_PENALTY = 1536,
+    HIGHEST_BOX_SCORE = 60000
 };
 
-static inline __attribute__((always_inline)) void
+LANES_INLINE void
 measure_with(tdafeat_metric metric, const double *point, const double *columns, size_t stride,
              size_t n_coordinates, size_t count, double *measures)
 {
@@ -43,7 +54,7 @@ static void measure(tdafeat_metric metric, const double *point, const double *co
                      measures);
 }
 
-/* Doubles that are not negative order like their bits, and a minimum of integers vectorises. */
+/* The minimum is taken on the bits, because one of integers vectorises. */
 static size_t relax(const double *restrict measures, uint64_t source, size_t count,
                     double *restrict best, uint64_t *restrict best_source)
 {
@@ -53,8 +64,7 @@ static size_t relax(const double *restrict measures, uint64_t source, size_t cou
         double measure = shorter ? measures[i] : best[i];
         best_source[i] ^= (best_source[i] ^ source) & -(uint64_t)shorter;
         best[i] = measure;
-        int64_t bits;
-        memcpy(&bits, &measure, sizeof bits);
+        int64_t bits = (int64_t)tdf_bits_of(measure);
         least = bits < least ? bits : least;
     }
     double shortest;
@@ -67,11 +77,30 @@ static size_t relax(const double *restrict measures, uint64_t source, size_t cou
     return nearest;
 }
 
-static void make_keys(tdf_key_scale scale, const double *restrict measures, size_t count,
+static bool make_keys(tdf_key_scale scale, const double *restrict measures, size_t count,
                       uint16_t *restrict keys)
 {
-    for (size_t i = 0; i < count; i++)
-        keys[i] = tdf_key_of(scale, measures[i]);
+    uint64_t rounded = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t key = tdf_key_of(scale, measures[i]);
+        keys[i] = (uint16_t)key;
+        rounded |= key == TDF_KEY_ABSENT ? 0 : tdf_key_rounding(scale, key, measures[i]);
+    }
+    return rounded == 0;
+}
+
+static uint64_t equal_in_block(const uint16_t *keys, uint16_t key)
+{
+    return lanes_equal(lanes_load(keys), lanes_of(key));
+}
+
+static uint64_t compare_block(const double *measures, double measure, uint64_t *equal)
+{
+    uint16_t orders[TDF_BLOCK];
+    for (size_t i = 0; i < TDF_BLOCK; i++)
+        orders[i] = (uint16_t)((measures[i] > measure) + (measures[i] >= measure));
+    *equal = equal_in_block(orders, 1);
+    return equal_in_block(orders, 2);
 }
 
 static bool find_link(const uint16_t *row_a, const uint16_t *row_b, size_t n_blocks, uint16_t key,
@@ -94,7 +123,7 @@ static bool find_link(const uint16_t *row_a, const uint16_t *row_b, size_t n_blo
     return any_tie != 0;
 }
 
-static inline size_t first_in_set(const uint16_t *scores, const uint64_t *set, uint16_t score)
+LANES_INLINE size_t first_in_set(const uint16_t *scores, const uint64_t *set, uint16_t score)
 {
     for (size_t block = 0;; block++) {
         uint64_t found =
@@ -105,25 +134,81 @@ static inline size_t first_in_set(const uint16_t *scores, const uint64_t *set, u
 }
 
 /* Roughly the squared length, relative to the edge's: a parabola over the two octaves below it. */
-static inline lanes rough_square(lanes keys, lanes bound)
+LANES_INLINE lanes rough_square(lanes keys, lanes bound)
 {
     lanes height = lanes_excess(lanes_of(2 * TDF_KEY_OCTAVE), lanes_excess(bound, keys));
     height = lanes_product_low(height, lanes_of(11));
     return lanes_product_high(height, height);
 }
 
-static size_t score_link(const uint16_t *row_a, const uint16_t *row_b, uint16_t key,
-                         const tdf_link_blocks *link, uint16_t *scores)
+/* The box between an edge's ends. */
+typedef struct box {
+    const float *axes[TDF_MAX_AXES];
+    float middles[TDF_MAX_AXES];
+    float halves[TDF_MAX_AXES];
+    float scale;
+} box;
+
+LANES_INLINE box box_of(size_t n_axes, const tdf_box_columns *boxes, tdf_edge edge)
+{
+    box result;
+    float longest = 0x1p-100F;
+    for (size_t axis = 0; axis < n_axes; axis++) {
+        float u = boxes->axes[axis][edge.high], v = boxes->axes[axis][edge.low];
+        result.axes[axis] = boxes->axes[axis];
+        result.middles[axis] = (u + v) / 2;
+        result.halves[axis] = fabsf(u - v) / 2;
+        longest = result.halves[axis] > longest ? result.halves[axis] : longest;
+    }
+    result.scale = HIGHEST_BOX_SCORE / longest;
+    return result;
+}
+
+/* 0 inside the box, where any point is an apex, and more the farther outside. */
+LANES_INLINE lanes distance_from_box(size_t n_axes, const box *between, size_t start)
+{
+    uint16_t scores[TDF_BLOCK];
+    for (size_t i = 0; i < TDF_BLOCK; i++) {
+        float outside = -1.0F;
+#pragma GCC unroll 8
+        for (size_t axis = 0; axis < n_axes; axis++) {
+            float distance = fabsf(between->axes[axis][start + i] - between->middles[axis]) -
+                             between->halves[axis];
+            outside = outside > distance ? outside : distance;
+        }
+        float score = outside * between->scale + 2 * SHORT_LIFE_PENALTY;
+        score = score < HIGHEST_BOX_SCORE ? score : HIGHEST_BOX_SCORE;
+        scores[i] = (uint16_t)(int32_t)(outside < 0 ? 0.0F : score);
+    }
+    return lanes_load(scores);
+}
+
+LANES_INLINE size_t score_link_with(size_t n_axes, const tdf_scoring *scoring,
+                                    const tdf_link_blocks *link, uint16_t *scores)
 {
     tdf_link_blocks blocks = *link;
-    lanes bound = lanes_of(key), least = lanes_of(UINT16_MAX);
+    tdf_scoring by = *scoring;
+    box between = box_of(n_axes, by.boxes, by.edge);
+    lanes bound = lanes_of(by.key), least = lanes_of(UINT16_MAX);
     for (size_t i = 0; i < blocks.count; i++) {
-        lanes score = lanes_add(rough_square(lanes_load(row_a + blocks.starts[i]), bound),
-                                rough_square(lanes_load(row_b + blocks.starts[i]), bound));
+        size_t start = blocks.starts[i];
+        lanes score = n_axes > 0 ? distance_from_box(n_axes, &between, start)
+                                 : lanes_add(rough_square(lanes_load(by.high_row + start), bound),
+                                             rough_square(lanes_load(by.low_row + start), bound));
+        if (by.edge_life > 0) {
+            lanes life = lanes_subtract(lanes_load(by.departures + start), lanes_of(by.now));
+            lanes is_short = lanes_min(lanes_excess(lanes_of(by.edge_life), life), lanes_of(1));
+            score = lanes_add(score, lanes_product_low(is_short, lanes_of(SHORT_LIFE_PENALTY)));
+        }
         lanes_store(scores + i * TDF_BLOCK, score);
         least = lanes_min_where(least, score, blocks.members[i]);
     }
     return first_in_set(scores, blocks.members, lanes_least(least));
+}
+
+static size_t score_link(const tdf_scoring *scoring, const tdf_link_blocks *link, uint16_t *scores)
+{
+    return FOR_AXES(scoring->boxes->n_axes, score_link_with, scoring, link, scores);
 }
 
 static bool find_neighbours(const uint16_t *row, uint16_t key, tdf_link_blocks *link,
@@ -151,18 +236,18 @@ static size_t least_in_set(const uint16_t *scores, const uint64_t *set, size_t n
 }
 
 /* The lanes of the block at `start` that come before `count`. */
-static inline uint64_t lanes_in_use(size_t start, size_t count)
+LANES_INLINE uint64_t lanes_in_use(size_t start, size_t count)
 {
     return count - start >= TDF_BLOCK ? UINT64_MAX : ((uint64_t)1 << (count - start)) - 1;
 }
 
-static inline uint64_t in_range(const uint16_t *keys, uint16_t low, uint16_t high)
+LANES_INLINE uint64_t in_range(const uint16_t *keys, uint16_t low, uint16_t high)
 {
     return lanes_at_most(lanes_subtract(lanes_load(keys), lanes_of(low)),
                          lanes_of((uint16_t)(high - low)));
 }
 
-static inline size_t list_lanes(uint64_t mask, size_t start, uint32_t *places, size_t count)
+LANES_INLINE size_t list_lanes(uint64_t mask, size_t start, uint32_t *places, size_t count)
 {
     for (; mask; mask &= mask - 1)
         places[count++] = (uint32_t)(start + (size_t)__builtin_ctzll(mask));
@@ -228,16 +313,7 @@ static size_t list_threatened(const uint16_t *row, size_t n_blocks, tdf_edge_col
     return found;
 }
 
-/* The least squared length with this key, in a unit that keeps its own square a normal float. */
-static inline float squared_length_of(uint32_t key)
-{
-    uint32_t bits = (key << 13) + (96U << 23);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline int32_t raised_if(bool vouched, int32_t cover, int32_t until)
+LANES_INLINE int32_t raised_if(bool vouched, int32_t cover, int32_t until)
 {
     int32_t offer = vouched ? until : 0;
     return offer > cover ? offer : cover;
@@ -247,34 +323,32 @@ static void cover_by_angle(const uint16_t *restrict row, const uint16_t *restric
                            uint16_t witness_key, size_t count, int32_t until,
                            int32_t *restrict cover)
 {
-    float a = squared_length_of(witness_key + 1U), bound = 3.01F * a;
+    for (size_t v = 0; v < count; v++)
+        cover[v] =
+            raised_if(tdf_angle_is_flat(witness_key, witness_row[v], row[v]), cover[v], until);
+}
+
+LANES_INLINE void cover_by_box_with(size_t n_axes, const tdf_box_columns *boxes, size_t slot,
+                                    size_t witness, size_t count, int32_t until,
+                                    int32_t *restrict cover)
+{
+    tdf_box_columns columns = *boxes;
     for (size_t v = 0; v < count; v++) {
-        float b = squared_length_of(witness_row[v] + 1U);
-        float t = squared_length_of(row[v]) - a - b;
-        cover[v] = raised_if(t * fabsf(t) > bound * b, cover[v], until);
+        float least = INFINITY;
+#pragma GCC unroll 8
+        for (size_t axis = 0; axis < n_axes; axis++) {
+            const float *at = columns.axes[axis];
+            float clearance = tdf_clearance(at[slot], at[witness], at[v]);
+            least = least < clearance ? least : clearance;
+        }
+        cover[v] = raised_if(least > columns.margins[slot] + columns.margins[v], cover[v], until);
     }
 }
 
-static void cover_by_box(const tdf_box_view *view, size_t witness, size_t count, int32_t until,
-                         int32_t *restrict cover)
+static void cover_by_box(const tdf_box_columns *boxes, size_t slot, size_t witness, size_t count,
+                         int32_t until, int32_t *restrict cover)
 {
-    for (size_t start = 0; start < count; start += TDF_BLOCK) {
-        float clearance[TDF_BLOCK];
-        for (size_t i = 0; i < TDF_BLOCK; i++)
-            clearance[i] = INFINITY;
-        for (size_t axis = 0; axis < view->n_axes; axis++) {
-            const float *offsets = view->offsets[axis];
-            float side = offsets[witness] < 0 ? -1.0F : 1.0F, near = fabsf(offsets[witness]);
-            for (size_t i = 0; i < TDF_BLOCK; i++) {
-                float far = side * offsets[start + i] - near;
-                far = far < near ? far : near;
-                clearance[i] = clearance[i] < far ? clearance[i] : far;
-            }
-        }
-        for (size_t i = 0; i < TDF_BLOCK; i++)
-            cover[start + i] =
-                raised_if(clearance[i] > view->margins[start + i], cover[start + i], until);
-    }
+    FOR_AXES(boxes->n_axes, cover_by_box_with, boxes, slot, witness, count, until, cover);
 }
 
 static void cover_by_membership(const uint16_t *restrict row, const uint16_t *restrict witness_row,
@@ -291,6 +365,8 @@ const tdf_kernels KERNELS_FOR(TDF_ISA) = {
     .measure = measure,
     .relax = relax,
     .make_keys = make_keys,
+    .equal_in_block = equal_in_block,
+    .compare_block = compare_block,
     .find_link = find_link,
     .score_link = score_link,
     .find_neighbours = find_neighbours,

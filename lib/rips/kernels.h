@@ -28,13 +28,24 @@ enum {
     TDF_MAX_AXES = 8
 };
 
-/* Points as seen from one of them, along the axes in which a Manhattan or Chebyshev ball is a box.
- */
-typedef struct tdf_box_view {
+/* See boxes.h. */
+typedef struct tdf_box_columns {
     size_t n_axes;
-    float *offsets[TDF_MAX_AXES];
+    float *axes[TDF_MAX_AXES]; /* those past the count repeat the others */
     float *margins;
-} tdf_box_view;
+} tdf_box_columns;
+
+/* What a link's members are scored by: low for a likely apex that will outlast the edge. */
+typedef struct tdf_scoring {
+    const uint16_t *high_row;
+    const uint16_t *low_row;
+    const tdf_box_columns *boxes;
+    const uint16_t *departures; /* the low bits of when each slot's point leaves */
+    tdf_edge edge;
+    uint16_t key;
+    uint16_t now;
+    uint16_t edge_life; /* 0 if nothing leaves */
+} tdf_scoring;
 
 typedef struct tdf_kernels {
     /* Measures from `point` to `count` points, whose coordinate c starts at columns[c * stride]. */
@@ -44,15 +55,17 @@ typedef struct tdf_kernels {
      * whose best edge is the shortest. */
     size_t (*relax)(const double *measures, uint64_t source, size_t count, double *best,
                     uint64_t *best_source);
-    void (*make_keys)(tdf_key_scale scale, const double *measures, size_t count, uint16_t *keys);
+    /* True if no key rounds its measure. */
+    bool (*make_keys)(tdf_key_scale scale, const double *measures, size_t count, uint16_t *keys);
+    uint64_t (*equal_in_block)(const uint16_t *keys, uint16_t key);
+    /* Returns which of a block of measures are greater than one, and gives which are equal. */
+    uint64_t (*compare_block)(const double *measures, double measure, uint64_t *equal);
 
     /* Finds the slots whose keys in both rows are at most `key`; true if there are ties. */
     bool (*find_link)(const uint16_t *row_a, const uint16_t *row_b, size_t n_blocks, uint16_t key,
                       tdf_link_blocks *link);
-    /* Scores the link's slots by their distance from the edge's middle; returns the least's place.
-     */
-    size_t (*score_link)(const uint16_t *row_a, const uint16_t *row_b, uint16_t key,
-                         const tdf_link_blocks *link, uint16_t *scores);
+    /* Returns the first place with the least score. */
+    size_t (*score_link)(const tdf_scoring *scoring, const tdf_link_blocks *link, uint16_t *scores);
     /* Finds the members whose keys in `row` are at most `key`; true if there are ties. */
     bool (*find_neighbours)(const uint16_t *row, uint16_t key, tdf_link_blocks *link,
                             uint64_t *neighbours);
@@ -74,12 +87,12 @@ typedef struct tdf_kernels {
     size_t (*list_threatened)(const uint16_t *row, size_t n_blocks, tdf_edge_columns edges,
                               size_t n_edges, uint32_t *places);
 
-    /* The three tests of certificates.c. Each raises cover[v] to `until` where the witness vouches
-     * for the edge from the point in view to v. */
+    /* Each raises cover[v] to `until` where the witness vouches for the edge from one point to v:
+     * as an apex by a test of apex.h, or as a member of the link. */
     void (*cover_by_angle)(const uint16_t *row, const uint16_t *witness_row, uint16_t witness_key,
                            size_t count, int32_t until, int32_t *cover);
-    void (*cover_by_box)(const tdf_box_view *view, size_t witness, size_t count, int32_t until,
-                         int32_t *cover);
+    void (*cover_by_box)(const tdf_box_columns *boxes, size_t slot, size_t witness, size_t count,
+                         int32_t until, int32_t *cover);
     void (*cover_by_membership)(const uint16_t *row, const uint16_t *witness_row,
                                 uint16_t witness_key, size_t count, int32_t until, int32_t *cover);
 } tdf_kernels;

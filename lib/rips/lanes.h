@@ -7,21 +7,25 @@
 #include <stdint.h>
 #include <string.h>
 
+#define LANES_INLINE static inline __attribute__((always_inline))
+
 #if defined(__AVX512BW__)
 #include <immintrin.h>
 typedef __m512i part;
+typedef __m512i_u unaligned_part;
 #define PART(operation) _mm512_##operation
 #elif defined(__AVX2__)
 #include <immintrin.h>
 typedef __m256i part;
+typedef __m256i_u unaligned_part;
 #define PART(operation) _mm256_##operation
 #else
 typedef uint16_t part;
+typedef uint16_t unaligned_part;
 #endif
 
 enum {
-    N_PARTS = 128 / sizeof(part),
-    PART_LANES = 64 / N_PARTS
+    N_PARTS = 128 / sizeof(part)
 };
 
 typedef struct lanes {
@@ -35,7 +39,7 @@ typedef struct lanes {
 #endif
 
 #define DEFINE_LANEWISE(name, vector, plain)                                                       \
-    static inline lanes name(lanes left, lanes right)                                              \
+    LANES_INLINE lanes name(lanes left, lanes right)                                              \
     {                                                                                              \
         for (int i = 0; i < N_PARTS; i++) {                                                        \
             part a = left.parts[i], b = right.parts[i];                                            \
@@ -52,21 +56,21 @@ DEFINE_LANEWISE(lanes_excess, subs_epu16, a > b ? a - b : 0)
 DEFINE_LANEWISE(lanes_product_low, mullo_epi16, ((uint32_t)a * b))
 DEFINE_LANEWISE(lanes_product_high, mulhi_epu16, ((uint32_t)a * b) >> 16)
 
-static inline lanes lanes_load(const uint16_t *keys)
+LANES_INLINE lanes lanes_load(const uint16_t *keys)
 {
     lanes result;
     for (int i = 0; i < N_PARTS; i++)
-        memcpy(&result.parts[i], keys + (size_t)i * PART_LANES, sizeof(part));
+        result.parts[i] = ((const unaligned_part *)keys)[i];
     return result;
 }
 
-static inline void lanes_store(uint16_t *keys, lanes value)
+LANES_INLINE void lanes_store(uint16_t *keys, lanes value)
 {
     for (int i = 0; i < N_PARTS; i++)
-        memcpy(keys + (size_t)i * PART_LANES, &value.parts[i], sizeof(part));
+        ((unaligned_part *)keys)[i] = value.parts[i];
 }
 
-static inline lanes lanes_of(uint16_t key)
+LANES_INLINE lanes lanes_of(uint16_t key)
 {
     lanes result;
     for (int i = 0; i < N_PARTS; i++)
@@ -76,24 +80,24 @@ static inline lanes lanes_of(uint16_t key)
 
 #if defined(__AVX512BW__)
 
-static inline uint64_t join_masks(__mmask32 low, __mmask32 high)
+LANES_INLINE uint64_t join_masks(__mmask32 low, __mmask32 high)
 {
     return _cvtmask64_u64(_mm512_kunpackd(high, low));
 }
 
-static inline uint64_t lanes_equal(lanes a, lanes b)
+LANES_INLINE uint64_t lanes_equal(lanes a, lanes b)
 {
     return join_masks(_mm512_cmpeq_epu16_mask(a.parts[0], b.parts[0]),
                       _mm512_cmpeq_epu16_mask(a.parts[1], b.parts[1]));
 }
 
-static inline uint64_t lanes_at_most(lanes a, lanes b)
+LANES_INLINE uint64_t lanes_at_most(lanes a, lanes b)
 {
     return join_masks(_mm512_cmple_epu16_mask(a.parts[0], b.parts[0]),
                       _mm512_cmple_epu16_mask(a.parts[1], b.parts[1]));
 }
 
-static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
+LANES_INLINE lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
 {
     for (int i = 0; i < N_PARTS; i++)
         a.parts[i] = _mm512_mask_min_epu16(a.parts[i], (__mmask32)(mask >> (32 * i)), a.parts[i],
@@ -101,14 +105,14 @@ static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
     return a;
 }
 
-static inline __m256i fold_min(lanes a)
+LANES_INLINE __m256i fold_min(lanes a)
 {
     __m512i half = _mm512_min_epu16(a.parts[0], a.parts[1]);
     return _mm256_min_epu16(_mm512_castsi512_si256(half), _mm512_extracti64x4_epi64(half, 1));
 }
 
 /* Permuting each block of the table in turn is faster than gathering, for tables of this size. */
-static inline lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
+LANES_INLINE lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
 {
     lanes result = index;
     for (size_t block = 0; block < n_blocks; block++) {
@@ -124,7 +128,7 @@ static inline lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes 
 
 #elif defined(__AVX2__)
 
-static inline uint64_t lanes_equal(lanes a, lanes b)
+LANES_INLINE uint64_t lanes_equal(lanes a, lanes b)
 {
     uint64_t mask = 0;
     for (int i = 0; i < N_PARTS; i += 2) {
@@ -136,12 +140,12 @@ static inline uint64_t lanes_equal(lanes a, lanes b)
     return mask;
 }
 
-static inline uint64_t lanes_at_most(lanes a, lanes b)
+LANES_INLINE uint64_t lanes_at_most(lanes a, lanes b)
 {
     return lanes_equal(lanes_max(a, b), b);
 }
 
-static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
+LANES_INLINE lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
 {
     __m256i bit = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192,
                                     16384, INT16_MIN);
@@ -153,7 +157,7 @@ static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
     return lanes_min(a, b);
 }
 
-static inline __m256i fold_min(lanes a)
+LANES_INLINE __m256i fold_min(lanes a)
 {
     return _mm256_min_epu16(_mm256_min_epu16(a.parts[0], a.parts[1]),
                             _mm256_min_epu16(a.parts[2], a.parts[3]));
@@ -161,7 +165,7 @@ static inline __m256i fold_min(lanes a)
 
 #else
 
-static inline uint64_t lanes_equal(lanes a, lanes b)
+LANES_INLINE uint64_t lanes_equal(lanes a, lanes b)
 {
     uint8_t equal[64];
     for (int i = 0; i < 64; i++)
@@ -175,12 +179,12 @@ static inline uint64_t lanes_equal(lanes a, lanes b)
     return mask;
 }
 
-static inline uint64_t lanes_at_most(lanes a, lanes b)
+LANES_INLINE uint64_t lanes_at_most(lanes a, lanes b)
 {
     return lanes_equal(lanes_max(a, b), b);
 }
 
-static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
+LANES_INLINE lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
 {
     for (; mask; mask &= mask - 1) {
         int i = __builtin_ctzll(mask);
@@ -191,7 +195,7 @@ static inline lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
 
 #endif
 
-static inline uint16_t lanes_least(lanes a)
+LANES_INLINE uint16_t lanes_least(lanes a)
 {
 #ifdef PART
     __m256i folded = fold_min(a);
@@ -206,7 +210,7 @@ static inline uint16_t lanes_least(lanes a)
 }
 
 #if !defined(__AVX512BW__)
-static inline lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
+LANES_INLINE lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
 {
     (void)n_blocks;
     uint16_t keys[64];

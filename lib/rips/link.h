@@ -40,10 +40,15 @@ static inline tdf_time tdf_earlier(tdf_time a, tdf_time b)
     return a < b ? a : b;
 }
 
+static inline tdf_time tdf_graph_edge_leaves(const tdf_graph *graph, uint32_t a, uint32_t b)
+{
+    return tdf_earlier(tdf_graph_leaves(graph, a), tdf_graph_leaves(graph, b));
+}
+
 struct tdf_link {
     const tdf_graph *graph;
     const tdf_kernels *kernels;
-    tdf_edge edge;
+    tdf_edge edge; /* its measure may be TDF_UNMEASURED; see tdf_link_edge() */
     uint16_t key;
     tdf_link_blocks blocks;   /* the link is empty if there are none */
     const uint32_t *vertices; /* at each place; NULL if places follow the slots of the blocks */
@@ -91,6 +96,16 @@ static inline void tdf_link_load(tdf_link *link, tdf_edge edge)
     link->edge = edge;
     link->graph->load_link(link->graph, link);
     tdf_link_forget_neighbours(link);
+}
+
+/* Few links need their edge's measure, and in many dimensions it costs more than the link. */
+#define TDF_UNMEASURED (-1.0)
+
+static inline tdf_edge tdf_link_edge(tdf_link *link)
+{
+    if (link->edge.measure == TDF_UNMEASURED)
+        link->edge = link->graph->last_edge(link->graph, (uint32_t[]){link->edge.high, link->edge.low}, 2);
+    return link->edge;
 }
 
 static inline uint32_t tdf_link_vertex(const tdf_link *link, size_t place)

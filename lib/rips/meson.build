@@ -1,9 +1,12 @@
 sources += files(
   'bars.c',
+  'boxes.c',
   'cells.c',
   'certificates.c',
   'chain.c',
   'classify.c',
+  'cocycles.c',
+  'columns.c',
   'dense.c',
   'flow.c',
   'input_distances.c',

@@ -3,8 +3,7 @@
 #define TDF_RIPS_REDUCER_H
 
 #include "core/diagram.h"
-#include "rips/cells.h"
-#include "rips/flow.h"
+#include "rips/cocycles.h"
 #include "rips/options.h"
 
 /* The classes of one dimension. Their bars are in the diagram, in order of birth, as measures. */
@@ -16,14 +15,13 @@ typedef struct tdf_classes {
 typedef struct tdf_reducer {
     tdafeat_context *context;
     size_t max_homology;
-    bool keeps_edges;
+    bool slides; /* then it keeps columns between sweeps; otherwise, the edges of the bars */
     tdf_cells cells;
     tdf_flow flow;
-    tdf_terms terms;
+    tdf_cocycles cocycles;
 
     /* The state of one sweep. */
     tdafeat_diagram *diagram;
-    tdf_entries fed;
     tdf_classes *classes;
     uint32_t *parents; /* of each vertex, for union-find */
 } tdf_reducer;

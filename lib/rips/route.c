@@ -110,7 +110,7 @@ static tdafeat_status dense_diagram(tdafeat_context *context, const tdf_rips_opt
                         "%zu points are too many to join nearly all in pairs (the limit is %d)",
                         space->count, TDF_DENSE_MAX_POINTS);
     tdf_survey survey;
-    tdafeat_status status = tdf_survey_init(&survey, context, space, options, NULL);
+    tdafeat_status status = tdf_survey_init(&survey, context, space, options, false);
     if (status == TDAFEAT_OK)
         status = tdf_survey_restart(&survey, options->threshold);
     if (status == TDAFEAT_OK)

@@ -5,11 +5,10 @@ enum {
 };
 
 tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, const tdf_space *space,
-                               const tdf_rips_options *options, const tdf_time *leaves)
+                               const tdf_rips_options *options, bool slides)
 {
     *survey = (tdf_survey){.context = context, .max_homology = options->max_homology};
-    TDF_TRY(tdf_dense_init(&survey->dense, context, space));
-    survey->dense.graph.leaves = leaves;
+    TDF_TRY(tdf_dense_init(&survey->dense, context, space, slides));
     TDF_TRY(tdf_certifier_init(&survey->certifier, context, &survey->dense, options->max_homology));
     TDF_TRY(
         tdf_matching_init(&survey->matching, context, &survey->dense.graph, options->max_homology));
@@ -35,13 +34,11 @@ void tdf_survey_release(tdf_survey *survey)
     tdf_release(context, survey->is_new);
     tdf_release(context, survey->new_slots.items);
     tdf_release(context, survey->previous.items);
-    tdf_release(context, survey->agenda.items);
 }
 
 static inline tdf_time edge_leaves(const tdf_survey *survey, uint32_t a, uint32_t b)
 {
-    const tdf_graph *graph = &survey->dense.graph;
-    return tdf_earlier(tdf_graph_leaves(graph, a), tdf_graph_leaves(graph, b));
+    return tdf_graph_edge_leaves(&survey->dense.graph, a, b);
 }
 
 /* The slot that is always vacant. As a hub it vouches for no newcomer. */
@@ -103,8 +100,8 @@ static tdafeat_status examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t
                               size_t max_size, uint32_t cells)
 {
     tdf_verdict *verdict = &survey->verdict;
-    const tdf_link *link = &survey->matching.link;
-    TDF_TRY(tdf_classify(&survey->matching, tdf_space_edge(survey->dense.space, a, b), max_size,
+    tdf_link *link = &survey->matching.link;
+    TDF_TRY(tdf_classify(&survey->matching, tdf_make_edge(TDF_UNMEASURED, a, b), max_size,
                          verdict));
     if (verdict->cells.count > 0)
         TDF_TRY(tdf_cells_add(&survey->reducer.cells, link, verdict->cells.items,
@@ -112,6 +109,9 @@ static tdafeat_status examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t
     bool deep = max_size == survey->max_homology || verdict->is_cone || link->blocks.count == 0;
     if (deep && !survey->dense.graph.leaves)
         return TDAFEAT_OK;
+    if (verdict->is_cone &&
+        tdf_is_lasting_apex(&survey->certifier, a, tdf_link_vertex(link, link->centre), b))
+        return record_certified(survey, a, b, verdict->expires);
     if (cells != TDF_NO_CELL)
         return record(survey, deep ? TDF_CRITICAL_DEEP : TDF_CRITICAL_SHALLOW, a, b,
                       verdict->expires, nobody(survey), cells);
@@ -171,7 +171,6 @@ tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold)
         tdf_ledger_clear(&survey->ledgers[i]);
     tdf_pool_clear(&survey->guards);
     tdf_cells_clear(&survey->reducer.cells);
-    survey->reducer.fed.count = 0;
     survey->doubtful.count = 0;
     survey->new_slots.count = 0;
     memset(survey->is_new, 0, survey->dense.space->stride * sizeof(bool));

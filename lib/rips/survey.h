@@ -60,13 +60,11 @@ typedef struct tdf_survey {
     uint8_t wanted_in[(TDF_KEY_NEVER + 1) / TDF_KEYS_PER_BAND];
     uint8_t sweep;
 
-    tdf_entries previous;       /* the cells of the last sweep, in order */
-    TDF_ARRAY(uint64_t) agenda; /* see sweep.c */
+    tdf_entries previous; /* the cells of the last sweep, in order */
 } tdf_survey;
 
-/* `leaves` is NULL for a single diagram, or else holds when each slot's point leaves. */
 tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, const tdf_space *space,
-                               const tdf_rips_options *options, const tdf_time *leaves);
+                               const tdf_rips_options *options, bool slides);
 void tdf_survey_release(tdf_survey *survey);
 
 /* Forgets everything, and surveys all the points of the space. */

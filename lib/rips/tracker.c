@@ -5,8 +5,6 @@
 #define NO_SLOT UINT32_MAX
 
 enum {
-    LOWEST_SUITED_KEY = 8 * TDF_KEY_OCTAVE,
-    HIGHEST_SUITED_KEY = 28 * TDF_KEY_OCTAVE,
     LAST_TIME = TDF_FOREVER - 2 * TDF_DENSE_MAX_POINTS
 };
 
@@ -18,13 +16,12 @@ tdafeat_status tdf_tracker_init(tdf_tracker *tracker, tdafeat_context *context,
     TDF_TRY(tdf_space_init_points(&tracker->space, context, options->metric, ring->window,
                                   ring->n_coordinates));
     size_t n_slots = tracker->space.stride;
-    tracker->leaves = tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time));
     tracker->last_copy_leaves = tdf_allocate(context, n_slots, sizeof(tdf_time));
     tracker->slot_of = tdf_allocate(context, ring->window, sizeof(uint32_t));
     tracker->vacancies = tdf_allocate(context, ring->window, sizeof(uint32_t));
-    if (!tracker->leaves || !tracker->last_copy_leaves || !tracker->slot_of || !tracker->vacancies)
+    if (!tracker->last_copy_leaves || !tracker->slot_of || !tracker->vacancies)
         return TDAFEAT_ERR_MEMORY;
-    return tdf_survey_init(&tracker->survey, context, &tracker->space, options, tracker->leaves);
+    return tdf_survey_init(&tracker->survey, context, &tracker->space, options, true);
 }
 
 void tdf_tracker_release(tdf_tracker *tracker)
@@ -32,7 +29,6 @@ void tdf_tracker_release(tdf_tracker *tracker)
     tdafeat_context *context = tracker->survey.context;
     tdf_survey_release(&tracker->survey);
     tdf_space_release(&tracker->space, context);
-    tdf_release(context, tracker->leaves);
     tdf_release(context, tracker->last_copy_leaves);
     tdf_release(context, tracker->slot_of);
     tdf_release(context, tracker->vacancies);
@@ -100,7 +96,7 @@ static tdafeat_status place_distinct_points(tdf_tracker *tracker, uint64_t n_fir
             buckets[bucket] = (uint32_t)tracker->space.count;
             tdf_space_set_point(&tracker->space, buckets[bucket], point);
         }
-        tracker->leaves[buckets[bucket]] = note_copy(tracker, buckets[bucket], index);
+        tdf_dense_set_leaving(&tracker->survey.dense, buckets[bucket], note_copy(tracker, buckets[bucket], index));
     }
     tdf_release(tracker->survey.context, buckets);
     return TDAFEAT_OK;
@@ -135,13 +131,13 @@ static tdafeat_status advance(tdf_tracker *tracker)
     if (arriving < tracker->ring->window)
         return TDAFEAT_OK;
     uint32_t slot = tracker->slot_of[arriving % tracker->ring->window];
-    if (tracker->leaves[slot] != now)
+    if (tracker->survey.dense.leaves[slot] != now)
         return TDAFEAT_OK;
     if (tracker->last_copy_leaves[slot] == now) {
         vacate(tracker, slot);
         return TDAFEAT_OK;
     }
-    tracker->leaves[slot] = tracker->last_copy_leaves[slot];
+    tdf_dense_set_leaving(&tracker->survey.dense, slot, tracker->last_copy_leaves[slot]);
     return tdf_survey_mark_new(&tracker->survey, slot);
 }
 
@@ -160,22 +156,12 @@ static uint32_t find_slot(tdf_tracker *tracker, const double *point)
     return vacancy;
 }
 
-/* Whether most edges at a slot have keys near an end of the scale, where they begin to tie. */
-static bool is_stray(const tdf_tracker *tracker, uint32_t slot)
-{
-    const tdf_dense *dense = &tracker->survey.dense;
-    const uint16_t *row = tdf_dense_row(dense, slot);
-    size_t count = tracker->space.count;
-    return 2 * dense->kernels->count_in_range(row, count, LOWEST_SUITED_KEY, HIGHEST_SUITED_KEY) <
-           dense->kernels->count_in_range(row, count, 0, TDF_KEY_MAX);
-}
-
 static tdafeat_status occupy(tdf_tracker *tracker, uint32_t slot, tdf_time leaves)
 {
     tracker->n_vacancies--;
-    tracker->leaves[slot] = leaves;
-    tracker->n_strays += is_stray(tracker, slot);
+    tdf_dense_set_leaving(&tracker->survey.dense, slot, leaves);
     tdf_dense_add(&tracker->survey.dense, slot);
+    tracker->n_strays += tdf_dense_is_stray(&tracker->survey.dense, slot);
     return tdf_survey_admit(&tracker->survey, slot);
 }
 

@@ -17,8 +17,7 @@ typedef struct tdf_tracker {
 
     uint64_t origin;  /* the ring's end at time 0 */
     uint64_t n_taken; /* how many of the ring's points, a provisional one aside */
-    tdf_time *leaves; /* for each slot */
-    tdf_time *last_copy_leaves;
+    tdf_time *last_copy_leaves; /* for each slot */
     uint32_t *slot_of;   /* for each place in the window */
     uint32_t *vacancies; /* a stack, lowest slot on top */
     size_t n_vacancies;
