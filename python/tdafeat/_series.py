@@ -15,6 +15,7 @@ Column = Hashable | list[Hashable]
 BAR_COLUMNS = ("open", "high", "low", "close")
 _PRICE_COLUMNS = {*BAR_COLUMNS, "adj close"}
 _TIME_COLUMNS = {"time", "date", "datetime", "timestamp"}
+_SERIES_COLUMNS = {"symbol", "ticker"}
 _ROUND_THE_CLOCK = 0.95  # the share of its steps that such a series has
 _MOST_STEPS_PER_SAMPLE = 1000
 
@@ -56,6 +57,10 @@ def _are_times(labels: Any) -> bool:
     return bool(labels.dtype.kind == "M")
 
 
+def _is_timed(frame: Any) -> bool:
+    return _are_times(frame.index) or _plain(frame.index.name) in _TIME_COLUMNS
+
+
 def _plain(name: Any) -> str:
     """A column's name, or its first level, without regard to case."""
     return str(name[0] if isinstance(name, tuple) else name).strip().lower()
@@ -66,46 +71,58 @@ def columns_named(frame: Any, *words: str) -> list[Hashable]:
 
 
 def _indexed_by_time(frame: Any) -> Any:
-    """Moves a column of times to the index, unless the index has them."""
-    if _are_times(frame.index):
+    """Moves a column of times to the index, unless that has them, and reads times that are text."""
+    if not _is_timed(frame):
+        stamps = [name for name, dtype in frame.dtypes.items() if dtype.kind == "M"]
+        stamps = stamps or columns_named(frame, *_TIME_COLUMNS)
+        if len(stamps) != 1:
+            return frame
+        frame = frame.set_index(stamps[0])
+    if frame.index.inferred_type != "string":
         return frame
-    stamps = [name for name, dtype in frame.dtypes.items() if dtype.kind == "M"]
-    stamps = stamps or columns_named(frame, *_TIME_COLUMNS)
-    if len(stamps) != 1:
-        return frame
-    frame = frame.set_index(stamps[0])
-    if frame.index.dtype.kind == "O":
-        try:
-            frame.index = sys.modules["pandas"].to_datetime(frame.index, format="ISO8601")
-        except ValueError:
-            raise Error(
-                f"convert the column {stamps[0]!r} with pandas.to_datetime, so that its order is"
-                " known"
-            ) from None
-    return frame
+    try:
+        return frame.set_axis(sys.modules["pandas"].to_datetime(frame.index, format="ISO8601"))
+    except ValueError:
+        name = frame.index.name
+        raise Error(
+            f"convert {name!r} with pandas.to_datetime, so that its order is known"
+        ) from None
 
 
 def _refuse_interleaved(frame: Any) -> None:
-    if frame.index.nlevels > 1:
-        raise Error(f"the index has levels {frame.index.names}; name the series' one with by=")
-    if not _are_times(frame.index) or frame.index.is_unique:
-        return
+    shares_times = _is_timed(frame) and not frame.index.is_unique
     for name, values in frame.items():
-        if values.dtype.kind == "O" and frame.set_index(name, append=True).index.is_unique:
-            raise Error(f"the table holds several series; separate them with by={name!r}")
+        named = _plain(name) in _SERIES_COLUMNS and values.nunique() > 1
+        labels = shares_times and values.dtype.kind == "O"
+        if named or (labels and values.groupby(level=0).nunique().max() > 1):
+            raise Error(f"the table holds several series: pass by={name!r}, or drop that column")
+
+
+def _is_clock_set_back(times: Any) -> bool:
+    """Whether the times have no zone, and each step back is of about an hour, to a repeat."""
+    if not _are_times(times) or times.tz is not None:
+        return False
+    minutes_back = -np.diff(times.to_numpy()) / np.timedelta64(1, "m")
+    back = minutes_back > 0
+    an_hour = (minutes_back >= 30) & (minutes_back <= 60)
+    return bool(np.all((an_hour & times.duplicated()[1:])[back]))
 
 
 def _oldest_first(frame: Any) -> Any:
-    times = frame.index
-    timed = _are_times(times) or _plain(times.name) in _TIME_COLUMNS
-    if not timed or times.is_monotonic_increasing:
+    """Orders the samples, and drops copies of them, as the command does."""
+    if not _is_timed(frame):
         return frame
-    if times.hasnans:
+    if frame.index.hasnans:
         raise Error("a sample has no time")
-    if times.is_monotonic_decreasing:
-        return frame.iloc[::-1]
-    # A clock that was put back repeats times, and sorting would shuffle its samples.
-    return frame.sort_index() if times.is_unique else frame
+    times = frame.index
+    if np.sum(times[1:] < times[:-1]) > np.sum(times[1:] > times[:-1]):
+        frame = frame.iloc[::-1]
+    repeats = frame.index.duplicated()
+    if repeats.any() and np.array_equal(repeats, frame.reset_index().duplicated()):
+        frame = frame[~repeats]
+    if frame.index.is_monotonic_increasing or _is_clock_set_back(frame.index):
+        return frame
+    return frame.sort_index(kind="stable")
 
 
 def _chosen(frame: Any, column: Column) -> Any:
@@ -126,7 +143,9 @@ def read_series(x: Any, column: Column = None) -> Series:
             raise Error("column= needs a DataFrame")
         if not is_pandas(x):
             return Series(matrix(x, "the series"))
-    frame = x.to_frame("value") if x.ndim == 1 else _indexed_by_time(x)
+    if x.index.nlevels > 1:
+        raise Error(f"the index has levels {x.index.names}; name the series' one with by=")
+    frame = _indexed_by_time(x.to_frame("value") if x.ndim == 1 else x)
     _refuse_interleaved(frame)
     chosen = _oldest_first(_chosen(frame, column))
     for name, dtype in chosen.dtypes.items():

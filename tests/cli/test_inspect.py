@@ -290,7 +290,7 @@ def test_a_date_in_doubt_is_refused_until_something_settles_it(read, refusal):
     [
         ("", "is empty"),
         ("time,close\n", "no rows of numbers"),
-        (gzip.compress(PLAIN.encode()), "not text"),
+        (gzip.compress(PLAIN.encode(), mtime=0), "not text"),
         (daily(["", ""]), 'missing its value in "close"'),
         (daily([1, "abc", 3]), 'line 3, column 2 ("close"): "abc" is not a number'),
         (daily(["abc", 2, 3]), "line 2, column 2"),

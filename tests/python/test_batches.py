@@ -101,6 +101,8 @@ def test_options_and_defaults_are_the_commands(shell, tmp_path, options):
         lambda table: table.iloc[::-1],
         lambda table: table.sample(frac=1, random_state=0),
         lambda table: table.reset_index(),
+        lambda table: pd.concat([table[:100], table[80:]]),
+        lambda table: table.set_axis(table.index.astype(str))[::-1],
         lambda table: table.iloc[::-1].reset_index().astype({"time": str}),
         lambda table: table.rename(columns=str.title).assign(symbol="BTC"),
         lambda table: pd.concat({"BTC": table}, axis=1).swaplevel(axis=1),
@@ -111,6 +113,16 @@ def test_tables_as_people_hold_them(reshape):
     actual = tdafeat.features(reshape(prices(150)), **GRID)
     assert list(actual.index) == list(expected.index)
     assert_same_bits(actual, expected)
+
+
+def test_repeated_times():
+    x = noise(60)
+    minutes = pd.date_range("2024-10-27", periods=60, freq="10min")
+    set_back = minutes[:30].append(minutes[24:54])
+    assert_same_bits(tdafeat.features(pd.Series(x, set_back), **GRID), tdafeat.features(x, **GRID))
+    trades = pd.Series(x, minutes[:30].repeat(2))
+    swapped = pd.concat([trades.iloc[30:], trades.iloc[:30]])
+    assert_same_bits(tdafeat.features(swapped, **GRID), tdafeat.features(x, **GRID))
 
 
 def test_interleaved_series_need_by():
@@ -142,6 +154,8 @@ def test_interleaved_series_need_by():
         (noise(60), {"metric": "cosine"}, tdafeat.Error, "euclidean, manhattan, chebyshev"),
         (noise(60), {"window": 5}, TypeError, "'window'"),
         (noise(3000), {"windows": 2000, "memory_limit": 10**6}, MemoryError, "limit"),
+        (pd.DataFrame({"date": "1/2/24", "x": noise(60)}), {}, tdafeat.Error, "to_datetime"),
+        (pd.DataFrame({"ticker": [1, 2] * 30, "x": noise(60)}), {}, tdafeat.Error, "by='ticker'"),
         (prices(), {"column": "price"}, tdafeat.Error, "'open', 'high'"),
         (pd.DataFrame({"x": noise(60), "note": "a"}), {}, tdafeat.Error, "'note'"),
     ],
