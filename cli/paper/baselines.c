@@ -40,7 +40,7 @@ static void note_caveats(const Job *job, size_t fit_length)
 static gboolean write_family(const Job *job, const Signal *signal, GError **error)
 {
     const char *name = tdafeat_family_name(job->family);
-    const char *obstacle = family_obstacle(job->family, signal);
+    g_autofree char *obstacle = family_obstacle(job->family, signal);
     if (obstacle && job->family == TDAFEAT_FAMILY_STLF)
         return fail_usage(error, "%s %s", name, obstacle);
     if (obstacle)

@@ -87,17 +87,37 @@ size_t families_suit(const FamilyOptions *options, const Signal *signal,
     return fit;
 }
 
-const char *family_obstacle(tdafeat_family family, const Signal *signal)
+static gboolean is_whole_bar(const double *bar)
+{
+    return isfinite(bar[BAR_OPEN] + bar[BAR_HIGH] + bar[BAR_LOW] + bar[BAR_CLOSE]);
+}
+
+static char *bars_obstacle(const Signal *signal)
+{
+    const Series *series = signal->series;
+    size_t n_whole = 0;
+    for (size_t i = 0; series->bars && i < series->length; i++) {
+        const double *bar = series->bars + i * BAR_FIELDS;
+        n_whole += is_whole_bar(bar) != 0;
+        if (fmin(fmin(bar[BAR_OPEN], bar[BAR_HIGH]), fmin(bar[BAR_LOW], bar[BAR_CLOSE])) <= 0) {
+            g_autofree char *place = series_locate(signal->file, series, i);
+            return g_strdup_printf("needs positive prices, unlike those at %s", place);
+        }
+    }
+    if (n_whole == 0)
+        return g_strdup("needs open, high, low and close columns (OHLC), and the file lacks them");
+    return NULL;
+}
+
+char *family_obstacle(tdafeat_family family, const Signal *signal)
 {
     tdafeat_family_input needs = tdafeat_family_needs(family);
     if (needs == TDAFEAT_INPUT_CLOCK && !time_has_date(signal->series->time_style.kind))
-        return "needs times with dates, and the file has none";
-    if (needs == TDAFEAT_INPUT_BARS && !signal->series->bars)
-        return "needs open, high, low and close columns (OHLC), and the file lacks them";
+        return g_strdup("needs times with dates, and the file has none");
     if (family == TDAFEAT_FAMILY_STLF && signal_is_causal(signal))
-        return "sees the whole series, so a causal preparation refuses it; use --prepare paper or "
-               "--prepare none";
-    return NULL;
+        return g_strdup("sees the whole series, so a causal preparation refuses it; use --prepare "
+                        "paper or --prepare none");
+    return needs == TDAFEAT_INPUT_BARS ? bars_obstacle(signal) : NULL;
 }
 
 /* What a family is computed from. `first` is the position of its first sample. */
@@ -127,11 +147,6 @@ static void gather_clock(const Signal *signal, Input *input)
     }
 }
 
-static gboolean is_whole_bar(const double *bar)
-{
-    return !isnan(bar[BAR_OPEN] + bar[BAR_HIGH] + bar[BAR_LOW] + bar[BAR_CLOSE]);
-}
-
 /* The bar at each position, and the one before them if it is there, so that position 0 has its
  * returns too. */
 static gboolean gather_bars(tdafeat_context *context, const Signal *signal, Input *input,
@@ -149,10 +164,6 @@ static gboolean gather_bars(tdafeat_context *context, const Signal *signal, Inpu
         const double *bar = bars + index * BAR_FIELDS;
         if (!is_whole_bar(bar))
             continue; /* only at the ends */
-        if (MIN(MIN(bar[BAR_OPEN], bar[BAR_HIGH]), MIN(bar[BAR_LOW], bar[BAR_CLOSE])) <= 0) {
-            g_autofree char *place = series_locate(signal->file, signal->series, index);
-            return fail_data(error, "%s: a price of the bar is not positive", place);
-        }
         if (input->length == 0)
             input->first = position;
         memcpy(input->owned + input->length++ * BAR_FIELDS, bar, BAR_FIELDS * sizeof *bar);

@@ -49,8 +49,8 @@ tdafeat_cadence families_cadence(const FamilyOptions *options, const Series *ser
 size_t families_suit(const FamilyOptions *options, const Signal *signal,
                      tdafeat_baselines *baselines);
 
-/* Why a signal cannot have the family, to follow its name; NULL if it can. */
-const char *family_obstacle(tdafeat_family family, const Signal *signal);
+/* Why a signal cannot have the family, to follow its name and be freed; NULL if it can. */
+char *family_obstacle(tdafeat_family family, const Signal *signal);
 
 /* The table that `length` samples give, without its cells. */
 FeatureTable family_shape(const tdafeat_baselines *baselines, tdafeat_family family, size_t length);

@@ -174,6 +174,7 @@ ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const Tim
         if (result != READ_OK)
             return result;
         stamp_remember(&spelling->last_stamp, text, &stamp, *time);
+        spelling->offset = stamp.offset;
     }
     *kind = spelling->last_stamp.kind;
     return READ_OK;

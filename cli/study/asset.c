@@ -79,7 +79,7 @@ static gboolean compute_family(Work *work, tdafeat_family family, GError **error
 {
     const Plan *plan = work->plan;
     const char *name = tdafeat_family_name(family);
-    const char *obstacle = family_obstacle(family, work->signal);
+    g_autofree char *obstacle = family_obstacle(family, work->signal);
     if (obstacle) {
         remark(work, g_strdup_printf("skipped %s, which %s", name, obstacle));
         return TRUE;

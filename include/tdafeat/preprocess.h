@@ -82,9 +82,10 @@ TDAFEAT_API tdafeat_status tdafeat_winsorise(tdafeat_context *context, double *v
                                              double *caps);
 
 /** The augmented Dickey-Fuller test with a constant and no trend, the lag chosen by AIC, as
- *  statsmodels' `adfuller`. A small p-value speaks for stationarity.
+ *  statsmodels' `adfuller`. A small p-value speaks for stationarity. If each value follows exactly
+ *  from those before, the statistic is infinite, or 0 for a unit root.
  *  @retval TDAFEAT_ERR_TOO_SHORT  Fewer than 6 samples.
- *  @retval TDAFEAT_ERR_DATA       The series is constant or exactly predictable. @since 0.1 */
+ *  @retval TDAFEAT_ERR_DATA       The series is constant, or is so but for its ends. @since 0.1 */
 TDAFEAT_API tdafeat_status tdafeat_adf(tdafeat_context *context, const double *series,
                                        size_t length, double *statistic, double *p_value,
                                        size_t *lag);

@@ -1,15 +1,11 @@
 #include "baselines/linalg.h"
 
 #include <lapacke.h>
+#include <limits.h>
 #include <math.h>
 #include <pthread.h>
 
 #include "core/memory.h"
-
-/* dsyev needs 3 doubles of work for each row, and is blocked if it has more. */
-enum {
-    WORK_PER_ROW = 66
-};
 
 static const double LOADING_TIE = 1e-9;
 
@@ -39,14 +35,19 @@ static double sign_of_largest(const double *vector, size_t order)
 tdafeat_status tdf_leading_axis(tdafeat_context *context, double *matrix, size_t order,
                                 double *axis)
 {
-    double *work = tdf_allocate(context, order, WORK_PER_ROW * sizeof *work);
+    /* The sizes that dsyevd documents. */
+    size_t n_reals = 1 + 6 * order + 2 * order * order, n_integers = 3 + 5 * order;
+    if (n_reals > INT_MAX)
+        return tdf_fail(context, TDAFEAT_ERR_ARGUMENT, "%zu dimensions are too many", order);
+    double *work = tdf_allocate(context, n_reals + n_integers, sizeof *work);
     if (!work)
         return TDAFEAT_ERR_MEMORY;
     lapack_int n = (lapack_int)order;
     double *eigenvalues = axis;
     tdf_lock_blas();
-    lapack_int failure = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', n, matrix, n, eigenvalues,
-                                            work, n * WORK_PER_ROW);
+    lapack_int failure = LAPACKE_dsyevd_work(
+        LAPACK_COL_MAJOR, 'V', 'U', n, matrix, n, eigenvalues, work, (lapack_int)n_reals,
+        (lapack_int *)(work + n_reals), (lapack_int)n_integers);
     tdf_unlock_blas();
     tdf_release(context, work);
     if (failure)

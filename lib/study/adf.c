@@ -129,10 +129,12 @@ static double level_statistic(const regression *fit, size_t n_rows)
     lapack_int singular = LAPACKE_dtrtrs_work(LAPACK_COL_MAJOR, 'U', 'T', 'N', n, 1, fit->triangle,
                                               (lapack_int)fit->stride, inverse_row, n);
     tdf_unlock_blas();
-    if (singular || is_lost_in_rounding(fit, n_terms, n_terms) ||
-        is_lost_in_rounding(fit, LEVEL, LEVEL))
+    if (singular || is_lost_in_rounding(fit, LEVEL, LEVEL))
         return NAN;
     double coefficient = tdf_centred_dot(inverse_row, 0.0, entry(fit, 0, n_terms), 0.0, n_terms);
+    /* A series without noise, such as a pure cycle or a ramp, leaves no doubt either way. */
+    if (is_lost_in_rounding(fit, n_terms, n_terms))
+        return fabs(coefficient) < sqrt(DEPENDENT) ? 0.0 : copysign(INFINITY, coefficient);
     double variance = sum_of_squares(fit, n_terms, n_terms) / (double)(n_rows - n_terms);
     return coefficient /
            (sqrt(variance) * sqrt(tdf_centred_dot(inverse_row, 0.0, inverse_row, 0.0, n_terms)));
@@ -145,9 +147,9 @@ static tdafeat_status run_test(regression *fit, size_t length, double *statistic
     drop_lags(fit, choose_lag(fit, length - common_start));
     TDF_TRY(add_rows(fit, fit->lags + 1, common_start));
     *statistic = level_statistic(fit, length - fit->lags - 1);
-    if (!isfinite(*statistic))
+    if (isnan(*statistic))
         return tdf_fail(fit->context, TDAFEAT_ERR_DATA,
-                        "the ADF test is undefined: each value follows exactly from those before");
+                        "the ADF test is undefined: the series is constant but for its ends");
     return TDAFEAT_OK;
 }
 

@@ -38,6 +38,12 @@ def test_missing_ends_are_dropped_and_keep_their_indices(tdafeat):
     assert "dropped 2" in result.err
 
 
+@pytest.mark.parametrize("cycle", [lambda t: 7 * t % 13, lambda t: np.sin(t / 5)])
+def test_a_pure_cycle_is_stationary(tdafeat, cycle):
+    result = tdafeat("prepare", "-", *PAPER, stdin=text(100 + cycle(np.arange(400))))
+    assert result.column("index") == list(range(1, 400))
+
+
 def test_bands_add_up_to_the_signal(tdafeat, write):
     path = write("a.csv", text(bars(123)))
     result = tdafeat("prepare", path, *PAPER, "--bands", "--coefficients", "--levels", 2)

@@ -221,6 +221,12 @@ def test_families_without_their_input_are_skipped(study, write, tmp_path):
         assert words in (tmp_path / "out/report.html").read_text()
 
 
+def test_a_bar_without_returns_costs_only_its_family(study, write):
+    lines = bars(130)
+    lines[9] = re.sub(r",[\d.]+", ",0", lines[9], count=1)
+    assert re.search("skipped pbsf.*line 10", study(write("a.csv", text(lines))).err)
+
+
 def test_other_preparations(study, write):
     wave = write("wave.csv", text(np.sin(np.arange(130) ** 1.3)))
     assert "--prepare none" in study(wave, status=1).err

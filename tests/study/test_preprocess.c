@@ -95,7 +95,7 @@ static void adf_equals_separate_regressions(void **state)
     assert_close(tdafeat_adf_p_value(-3.4304), 0.01, 2e-4);
 }
 
-static void adf_refuses_what_has_no_noise(void **state)
+static void adf_of_series_without_noise(void **state)
 {
     double flat[50] = {0}, ramp[50], cycle[50], statistic, p_value;
     size_t lag;
@@ -106,8 +106,12 @@ static void adf_refuses_what_has_no_noise(void **state)
     assert_int_equal(tdafeat_adf(*state, ramp, 5, &statistic, &p_value, &lag),
                      TDAFEAT_ERR_TOO_SHORT);
     assert_int_equal(tdafeat_adf(*state, flat, 50, &statistic, &p_value, &lag), TDAFEAT_ERR_DATA);
-    assert_int_equal(tdafeat_adf(*state, ramp, 50, &statistic, &p_value, &lag), TDAFEAT_ERR_DATA);
-    assert_int_equal(tdafeat_adf(*state, cycle, 50, &statistic, &p_value, &lag), TDAFEAT_ERR_DATA);
+    flat[49] = 1;
+    assert_int_equal(tdafeat_adf(*state, flat, 50, &statistic, &p_value, &lag), TDAFEAT_ERR_DATA);
+    assert_ok(tdafeat_adf(*state, ramp, 50, &statistic, &p_value, &lag));
+    assert_true(statistic == 0 && p_value > 0.9);
+    assert_ok(tdafeat_adf(*state, cycle, 50, &statistic, &p_value, &lag));
+    assert_true(statistic == -INFINITY && p_value == 0);
 }
 
 static void modwt_keeps_energy_and_its_bands_add_up(void **state)
@@ -272,7 +276,7 @@ int main(void)
         context_test(spline_reproduces_polynomials),
         context_test(winsorising_interpolates),
         context_test(adf_equals_separate_regressions),
-        context_test(adf_refuses_what_has_no_noise),
+        context_test(adf_of_series_without_noise),
         context_test(modwt_keeps_energy_and_its_bands_add_up),
         context_test(the_pipeline_reports_what_it_did),
         context_test(the_pipeline_refuses_bad_prices_and_keeps_its_result),

@@ -3,6 +3,7 @@
 #include <tdafeat/study.h>
 
 #include "baselines/helpers.h"
+#include "core/context.h"
 #include "features/host.h"
 
 static void assert_variants(tdafeat_context *context, const tdafeat_extractor *extractor,
@@ -59,50 +60,43 @@ typedef struct comparison {
     tdafeat_ablation *ablation;
 } comparison;
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        tdafeat_status status = (call);                                                            \
-        if (status != TDAFEAT_OK)                                                                  \
-            return status;                                                                         \
-    } while (0)
-
 /* Uses every call that allocates. It makes the handles that are missing, so it can be repeated. */
 static tdafeat_status compare(tdafeat_context *context, comparison *c, double *scores)
 {
-    TRY(c->preprocessor ? TDAFEAT_OK : tdafeat_preprocessor_new(context, &c->preprocessor));
-    TRY(c->baselines ? TDAFEAT_OK : tdafeat_baselines_new(context, &c->baselines));
-    TRY(c->scorer ? TDAFEAT_OK : tdafeat_scorer_new(context, &c->scorer));
-    TRY(c->extractor ? TDAFEAT_OK : tdafeat_extractor_new(context, &c->extractor));
-    TRY(c->ablation
-            ? TDAFEAT_OK
-            : tdafeat_ablation_new(context, c->extractor, TDAFEAT_ABLATE_BLOCK, &c->ablation));
+    TDF_TRY(c->preprocessor ? TDAFEAT_OK : tdafeat_preprocessor_new(context, &c->preprocessor));
+    TDF_TRY(c->baselines ? TDAFEAT_OK : tdafeat_baselines_new(context, &c->baselines));
+    TDF_TRY(c->scorer ? TDAFEAT_OK : tdafeat_scorer_new(context, &c->scorer));
+    TDF_TRY(c->extractor ? TDAFEAT_OK : tdafeat_extractor_new(context, &c->extractor));
+    TDF_TRY(c->ablation
+                ? TDAFEAT_OK
+                : tdafeat_ablation_new(context, c->extractor, TDAFEAT_ABLATE_BLOCK, &c->ablation));
     double prices[LENGTH], features[LENGTH * MOST_COLUMNS];
     uint64_t seed = 1;
     for (size_t i = 0; i < LENGTH; i++)
         prices[i] = i == 9 ? NAN : 100 + random_normal(&seed);
-    TRY(tdafeat_preprocessor_run(c->preprocessor, NULL, prices, LENGTH));
+    TDF_TRY(tdafeat_preprocessor_run(c->preprocessor, NULL, prices, LENGTH));
     const double *x = tdafeat_preprocessor_signal(c->preprocessor);
     size_t length = tdafeat_preprocessor_length(c->preprocessor);
-    TRY(tdafeat_baselines_set_cadence(c->baselines, TDAFEAT_CADENCE_DAILY));
-    TRY(tdafeat_baselines_set_window(c->baselines, length - 3));
+    TDF_TRY(tdafeat_baselines_set_cadence(c->baselines, TDAFEAT_CADENCE_DAILY));
+    TDF_TRY(tdafeat_baselines_set_window(c->baselines, length - 3));
     tdafeat_scorer_set_truncated_spectra(c->scorer, 1);
     for (tdafeat_family family = 0; tdafeat_family_name(family); family++) {
         if (tdafeat_family_needs(family) != TDAFEAT_INPUT_SIGNAL)
             continue;
-        TRY(tdafeat_baselines_compute(c->baselines, family, x, length, features,
-                                      COUNT_OF(features)));
-        TRY(tdafeat_scorer_set_features(c->scorer, features,
-                                        tdafeat_baselines_rows(c->baselines, family, length),
-                                        tdafeat_baselines_columns(c->baselines, family)));
-        TRY(tdafeat_scorer_select(c->scorer, NULL));
-        TRY(tdafeat_scorer_score(c->scorer, x, length,
-                                 tdafeat_baselines_first_index(c->baselines, family),
-                                 scores + family * TDAFEAT_SCORES));
+        TDF_TRY(tdafeat_baselines_compute(c->baselines, family, x, length, features,
+                                          COUNT_OF(features)));
+        TDF_TRY(tdafeat_scorer_set_features(c->scorer, features,
+                                            tdafeat_baselines_rows(c->baselines, family, length),
+                                            tdafeat_baselines_columns(c->baselines, family)));
+        TDF_TRY(tdafeat_scorer_select(c->scorer, NULL));
+        TDF_TRY(tdafeat_scorer_score(c->scorer, x, length,
+                                     tdafeat_baselines_first_index(c->baselines, family),
+                                     scores + family * TDAFEAT_SCORES));
     }
-    TRY(tdafeat_modwt_bands(context, x, length, 5, features));
-    TRY(tdafeat_periodogram(context, x, length, features));
-    TRY(tdafeat_ranks(context, x, length, 0, features));
-    TRY(tdafeat_wilcoxon(context, x, length, &features[0], &features[1], &features[2]));
+    TDF_TRY(tdafeat_modwt_bands(context, x, length, 5, features));
+    TDF_TRY(tdafeat_periodogram(context, x, length, features));
+    TDF_TRY(tdafeat_ranks(context, x, length, 0, features));
+    TDF_TRY(tdafeat_wilcoxon(context, x, length, &features[0], &features[1], &features[2]));
     return tdafeat_holm(context, &features[2], 1, &features[3]);
 }
 
