@@ -84,6 +84,9 @@ gboolean check_series(tdafeat_context *context, tdafeat_status status, const Ser
                   "the value at index %zu is missing, NaN or infinite; --missing carry or "
                   "--missing drop lets such samples pass",
                   bad_index);
+    else if (status == TDAFEAT_ERR_DATA && file->prices && bad_index != SIZE_MAX)
+        fail_data(error, "%s; --prepare none takes prices as they are",
+                  tdafeat_context_message(context));
     else
         check(context, status, error);
     g_autofree char *place = series_locate(file, series, bad_index);

@@ -11,6 +11,6 @@ struct Panel {
 };
 
 Panel *panel_new(const char *title, const char *x_label, const char *y_label);
-void panel_free(void *panel);
+void panel_free(void *data);
 
 #endif

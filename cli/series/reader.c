@@ -7,7 +7,6 @@
 Reader *reader_open(const char *path, const SeriesOptions *options, gboolean live, GError **error)
 {
     g_autoptr(Reader) reader = g_new0(Reader, 1);
-    reader->live = live;
     reader->keeps_offsets = options->want_offsets;
     /* The steps below look at their error to tell a failure from the end of the file. */
     g_autoptr(GError) cause = NULL;
@@ -146,7 +145,7 @@ FeedResult reader_next(Reader *reader, GError **error)
         if (result == READ_BAD) {
             outcome = FEED_BAD_LINE;
         } else if (spelling_settle(&reader->spelling, &reader->table, &reader->columns, result,
-                                   reader->live, &failure) ||
+                                   &failure) ||
                    failure) {
             g_error_free(cause);
             cause = failure;

@@ -11,7 +11,7 @@ typedef struct {
     Columns columns;
     Spelling spelling;
     Labels labels;
-    gboolean live, keeps_offsets;
+    gboolean keeps_offsets;
     size_t samples;
 
     /* The last sample. */

@@ -268,7 +268,7 @@ static void conclude_order(Spelling *spelling, const Table *table, const Evidenc
 }
 
 gboolean spelling_settle(Spelling *spelling, Table *table, const Columns *columns, ReadResult doubt,
-                         gboolean live, GError **error)
+                         GError **error)
 {
     gboolean decimal = doubt == READ_DOUBT_DECIMAL;
     const Readings *readings = decimal ? &spelling->decimals : &spelling->orders;
@@ -278,7 +278,7 @@ gboolean spelling_settle(Spelling *spelling, Table *table, const Columns *column
     text_file_hold(table->file);
     do
         (decimal ? weigh_numbers : weigh_date)(spelling, table, columns, &evidence);
-    while (!is_single(readings->possible) && !live && table_next_row(table, error));
+    while (!is_single(readings->possible) && !table->live && table_next_row(table, error));
     if (*error)
         return FALSE;
     text_file_rewind(table->file);

@@ -46,8 +46,8 @@ ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const Tim
                                gint64 *time, TimeKind *kind, GError **error);
 
 /* Tries to settle a doubt about the current row, which it leaves as the current row. Unless the
- * table is `live`, it reads ahead as far as it must. Sets the error only if reading fails. */
+ * table is live, it reads ahead as far as it must. Sets the error only if reading fails. */
 gboolean spelling_settle(Spelling *spelling, Table *table, const Columns *columns, ReadResult doubt,
-                         gboolean live, GError **error);
+                         GError **error);
 
 #endif

@@ -32,6 +32,12 @@ static gboolean next_line(Table *table, GError **error)
     return found;
 }
 
+static gboolean fail_open_quote(const Table *table, GError **error)
+{
+    return fail_data(error, "%s: line %zu: a quote is never closed", text_file_name(table->file),
+                     table->line);
+}
+
 /* Adds the lines that the last cell runs over. */
 static gboolean close_quotes(Table *table, GError **error)
 {
@@ -41,8 +47,7 @@ static gboolean close_quotes(Table *table, GError **error)
         if (lines < LINES_IN_A_CELL && span_length(table->text) < SERIES_MAX_LINE &&
             text_file_extend_line(table->file, &table->text, error))
             continue;
-        return !*error && fail_data(error, "%s: line %zu: a quote is never closed",
-                                    text_file_name(table->file), table->line);
+        return !*error && fail_open_quote(table, error);
     }
     return TRUE;
 }
@@ -94,7 +99,7 @@ static gboolean read_head(Table *table, const SeriesOptions *options, gboolean l
 gboolean table_open(Table *table, const char *path, const SeriesOptions *options, gboolean live,
                     GError **error)
 {
-    *table = (Table){.file = text_file_open(path, SERIES_MAX_LINE, error)};
+    *table = (Table){.file = text_file_open(path, SERIES_MAX_LINE, error), .live = live};
     head_init(&table->head);
     if (!table->file)
         return FALSE;
@@ -102,6 +107,8 @@ gboolean table_open(Table *table, const char *path, const SeriesOptions *options
     if (!read_head(table, options, live && text_file_is_live(table->file), error))
         return FALSE;
     text_file_rewind(table->file);
+    if (live)
+        text_file_forgive_noise(table->file);
     if (table->head.width > SERIES_MAX_COLUMNS)
         return fail_data(error, "%s has more than the limit of %d columns; a series runs down one",
                          text_file_name(table->file), SERIES_MAX_COLUMNS);
@@ -141,8 +148,10 @@ gboolean table_next_row(Table *table, GError **error)
             continue;
         table->lines_skipped += skipped;
         size_t length = span_length(table->text);
-        cells_split(&table->cells, table->text, table->head.separator);
-        if (table->cells.quoted && !close_quotes(table, error))
+        /* A feed cannot wait to see whether a stray quote is ever closed. */
+        table->torn =
+            !cells_split(&table->cells, table->text, table->head.separator) && table->live;
+        if (table->cells.quoted && !table->live && !close_quotes(table, error))
             return FALSE;
         if (span_length(table->text) != length)
             cells_split(&table->cells, table->text, table->head.separator);
@@ -153,6 +162,8 @@ gboolean table_next_row(Table *table, GError **error)
 
 gboolean table_check_width(const Table *table, GError **error)
 {
+    if (table->torn)
+        return fail_open_quote(table, error);
     size_t width = table->head.width, count = table->cells.count;
     if (count >= table->head.least_width && (count <= width || cells_width(&table->cells) <= width))
         return TRUE;

@@ -9,9 +9,11 @@
 typedef struct {
     TextFile *file;
     Head head;
+    gboolean live;
     /* The current row. */
     Span text;
     Cells cells;
+    gboolean torn; /* it ends inside quotes */
     size_t line;
     size_t lines_skipped; /* empty rows, comments and repeated headers, between rows of data */
 } Table;

@@ -25,7 +25,7 @@ struct TextFile {
     char *name;
     int descriptor;
     size_t line_limit;
-    gboolean ended;
+    gboolean ended, forgiving;
     TextWaitHook on_wait;
     void *on_wait_user;
 
@@ -123,8 +123,8 @@ static gboolean open_converter(TextFile *file)
     uchardet_handle_data(detector, file->raw, file->raw_length);
     uchardet_data_end(detector);
     const char *charset = uchardet_get_charset(detector);
-    GIConv converter =
-        g_iconv_open("UTF-8", *charset && !is_western(file) ? charset : "WINDOWS-1252");
+    GIConv converter = g_iconv_open(
+        "UTF-8", *charset && !is_western(file) && !file->forgiving ? charset : "WINDOWS-1252");
     uchardet_delete(detector);
     file->converter = (gintptr)converter == -1 ? NULL : converter;
     return file->converter != NULL;
@@ -143,9 +143,16 @@ static char *decode(TextFile *file, char *out)
         file->raw_length -= valid;
     } else if (!file->converter && !open_converter(file)) {
         return NULL;
-    } else if (g_iconv(file->converter, &in, &file->raw_length, &out, &room) == (gsize)-1 &&
-               (errno != EINVAL || file->ended)) {
-        return NULL;
+    }
+    while (file->converter &&
+           g_iconv(file->converter, &in, &file->raw_length, &out, &room) == (gsize)-1 &&
+           (errno != EINVAL || file->ended)) {
+        if (!file->forgiving || room == 0)
+            return NULL;
+        *out++ = '~';
+        room--;
+        in++;
+        file->raw_length--;
     }
     memmove(file->raw, in, file->raw_length);
     return out;
@@ -233,6 +240,8 @@ static gboolean read_block(TextFile *file, GError **error)
 
     char *start = file->text + file->length;
     char *end = decode(file, start);
+    for (char *at = start; file->forgiving && end && at < end; at++)
+        *at = *at ? *at : '~';
     if (!end || span_has((Span){start, end}, '\0'))
         return fail_not_text(file, error);
     end = tidy(file, start, end);
@@ -289,6 +298,11 @@ void text_file_rewind(TextFile *file)
     file->taken = file->held.offset;
     file->line_number = file->held.lines_before;
     file->holding = FALSE;
+}
+
+void text_file_forgive_noise(TextFile *file)
+{
+    file->forgiving = TRUE;
 }
 
 gboolean text_file_is_live(const TextFile *file)

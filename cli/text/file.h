@@ -38,6 +38,9 @@ gboolean text_file_extend_line(TextFile *file, Span *line, GError **error);
 void text_file_hold(TextFile *file);
 void text_file_rewind(TextFile *file);
 
+/* From now on, bytes that are not text spoil only their line, where they stand as "~". */
+void text_file_forgive_noise(TextFile *file);
+
 /* Whether reading may have to wait, as on a pipe. */
 gboolean text_file_is_live(const TextFile *file);
 

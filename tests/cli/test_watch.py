@@ -278,3 +278,19 @@ def test_a_file_that_is_newest_first_is_refused(tdafeat, write, tmp_path):
     assert not (tmp_path / "feed.state").exists()
     assert "backwards" in result.err
     assert result.rows == []
+
+
+def test_noise_and_a_stray_quote_spoil_only_their_lines(binary):
+    command = [binary, "watch", "--dimension", "1", "--delays", "1", "--windows", "1"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdin.write(b"1\n")
+        process.stdin.flush()
+        process.stdout.readline()
+        process.stdin.write(b'"2\n3\x00\n\x81\xff\n4\n')
+        process.stdin.close()
+        rows, said = process.stdout.read().decode(), process.stderr.read().decode()
+    assert process.returncode == 0
+    assert [row.split(",")[0] for row in rows.splitlines()] == ["0", "1"]
+    assert all(f"line {number}" in said for number in (2, 3, 4))
