@@ -14,6 +14,7 @@ Each tool runs in a process of its own, under limits on memory and time.
 import os
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -54,7 +55,7 @@ class Tool:
 
     name: str
     measure: Callable[[], Sample]
-    imports: str = ""  # a module that it needs; without it, the tool counts as not installed
+    imports: str = ""  # modules, with spaces between; without one, the tool is not installed
     venv: str = "main"  # bench/venvs/NAME.txt
     tolerance: float = 1e-9  # of a peer's values, as a share of the largest of an array
 
@@ -81,8 +82,8 @@ def scratch(name: str) -> Path:
 
 
 def best_of(attempt: Callable[[], Sample]) -> Sample:
-    deadline = time.perf_counter() + ENOUGH_SECONDS
     best = first = attempt()
+    deadline = time.perf_counter() + ENOUGH_SECONDS - first.wall
     while time.perf_counter() < deadline:
         best = min(best, attempt(), key=lambda sample: sample.cpu)
     return replace(best, peak_bytes=first.peak_bytes)
@@ -96,14 +97,17 @@ def time_call(function: Callable[[], Any]) -> Sample:
     """Times a call in this process. Its memory is what it adds to the process's peak."""
 
     def attempt() -> Sample:
+        n_modules = len(sys.modules)
+        Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+        before = resident_bytes("VmRSS")
         wall, cpu = time.perf_counter(), time.process_time()
         values = function()
-        return Sample(time.process_time() - cpu, time.perf_counter() - wall, 0, values)
+        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        if len(sys.modules) > n_modules and cpu < 5:
+            return attempt()  # an import on first use is no part of the work
+        return Sample(cpu, wall, resident_bytes("VmHWM") - before, values)
 
-    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    before = resident_bytes("VmRSS")
-    best = best_of(attempt)
-    return replace(best, peak_bytes=resident_bytes("VmHWM") - before)
+    return best_of(attempt)
 
 
 def launch(arguments: Sequence[object], stdin: Path | None = None) -> Sample:

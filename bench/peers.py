@@ -108,7 +108,9 @@ class Engine:
 
     def tool(self, measure: Callable[["Engine"], Sample]) -> Tool:
         tolerance = 1e-9 if self.exact else SINGLE_PRECISION
-        return Tool(self.name, lambda: measure(self), self.imports, self.venv, tolerance)
+        return Tool(
+            self.name, lambda: measure(self), f"{self.imports} scipy.spatial", self.venv, tolerance
+        )
 
 
 GUDHI = Engine("GUDHI 3.11", gudhi, "gudhi.sklearn.rips_persistence")

@@ -63,7 +63,8 @@ def measure_and_exit(tool: Tool, timeout: int) -> None:
 
 def measure(tool: Tool, timeout: int) -> str:
     try:
-        importlib.import_module(tool.imports or "os")
+        for module in tool.imports.split():
+            importlib.import_module(module)
     except ImportError:
         return NOT_INSTALLED
     child = os.fork()

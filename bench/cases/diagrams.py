@@ -225,7 +225,7 @@ def other_shapes() -> Iterator[Case]:
         yield matrix.command_case(f"cloud/random-matrix-h{homology}", high)
     wide = partial(matrix_of, cube, 1000)
     yield Cloud(
-        "reading a 1,000 by 1,000 matrix", wide, Options(0, "precomputed"), "distances"
+        "reading a 1,000 by 1,000 matrix", wide, Options(1, "precomputed", 0.01), "distances"
     ).command_case("cloud/reading", [])
 
 
