@@ -4,16 +4,38 @@
 #include <limits.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 
 #include "core/memory.h"
+
+enum {
+    BUFFER_MEGABYTES = 130
+};
 
 static const double LOADING_TIE = 1e-9;
 
 static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
 
-void tdf_lock_blas(void)
+/* Only a limit on the address space is likely to refuse the buffer, which is mostly untouched. */
+static bool has_room_for_buffer(void)
 {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return true;
+    void *volatile probe = malloc((size_t)BUFFER_MEGABYTES << 20);
+    bool granted = probe != NULL;
+    free(probe);
+    return granted;
+}
+
+tdafeat_status tdf_lock_blas(tdafeat_context *context)
+{
+    if (!has_room_for_buffer())
+        return tdf_fail(context, TDAFEAT_ERR_MEMORY,
+                        "out of memory: OpenBLAS needs %d MB more address space", BUFFER_MEGABYTES);
     pthread_mutex_lock(&blas_lock);
+    return TDAFEAT_OK;
 }
 
 void tdf_unlock_blas(void)
@@ -44,7 +66,10 @@ tdafeat_status tdf_leading_axis(tdafeat_context *context, double *matrix, size_t
         return TDAFEAT_ERR_MEMORY;
     lapack_int n = (lapack_int)order;
     double *eigenvalues = axis;
-    tdf_lock_blas();
+    if (tdf_lock_blas(context) != TDAFEAT_OK) {
+        tdf_release(context, work);
+        return TDAFEAT_ERR_MEMORY;
+    }
     lapack_int failure = LAPACKE_dsyevd_work(
         LAPACK_COL_MAJOR, 'V', 'U', n, matrix, n, eigenvalues, work, (lapack_int)n_reals,
         (lapack_int *)(work + n_reals), (lapack_int)n_integers);

@@ -6,8 +6,9 @@
 
 /* Serial builds of OpenBLAS share one buffer and give wrong results when two threads call them, so
  * every BLAS or LAPACK call stands between these two. Use only LAPACKE's column-major `_work`
- * routines: the others allocate behind the context's back. */
-void tdf_lock_blas(void);
+ * routines: the others allocate behind the context's back. Locking fails if OpenBLAS could not get
+ * that buffer, as it would try for ever. */
+tdafeat_status tdf_lock_blas(tdafeat_context *context);
 void tdf_unlock_blas(void);
 
 /* The unit eigenvector of the greatest eigenvalue of a symmetric `order` by `order` matrix, which

@@ -80,7 +80,7 @@ static tdafeat_status add_rows(const regression *fit, size_t first, size_t end)
         for (size_t lag = 0; lag < fit->lags; lag++)
             write_changes(previous - lag - 1, count, fit->block + (FIRST_LAG + lag) * count);
         write_changes(previous, count, fit->block + response_column(fit) * count);
-        tdf_lock_blas();
+        TDF_TRY(tdf_lock_blas(fit->context));
         (void)LAPACKE_dtpqrt_work(LAPACK_COL_MAJOR, (lapack_int)count, n_columns, 0, panel,
                                   fit->triangle, (lapack_int)fit->stride, fit->block,
                                   (lapack_int)count, fit->reflectors, panel, fit->work);
@@ -119,25 +119,28 @@ static void drop_lags(regression *fit, size_t lags)
 }
 
 /* The level's coefficient over its standard error. Both come from its row of R's inverse. */
-static double level_statistic(const regression *fit, size_t n_rows)
+static tdafeat_status level_statistic(const regression *fit, size_t n_rows, double *statistic)
 {
     size_t n_terms = response_column(fit);
     lapack_int n = (lapack_int)n_terms;
     double *inverse_row = memset(fit->work, 0, n_terms * sizeof *fit->work);
     inverse_row[LEVEL] = 1.0;
-    tdf_lock_blas();
+    TDF_TRY(tdf_lock_blas(fit->context));
     lapack_int singular = LAPACKE_dtrtrs_work(LAPACK_COL_MAJOR, 'U', 'T', 'N', n, 1, fit->triangle,
                                               (lapack_int)fit->stride, inverse_row, n);
     tdf_unlock_blas();
     if (singular || is_lost_in_rounding(fit, LEVEL, LEVEL))
-        return NAN;
+        return tdf_fail(fit->context, TDAFEAT_ERR_DATA,
+                        "the ADF test is undefined: the series is constant but for its ends");
     double coefficient = tdf_centred_dot(inverse_row, 0.0, entry(fit, 0, n_terms), 0.0, n_terms);
+    double variance = sum_of_squares(fit, n_terms, n_terms) / (double)(n_rows - n_terms);
+    double leverage = tdf_centred_dot(inverse_row, 0.0, inverse_row, 0.0, n_terms);
     /* A series without noise, such as a pure cycle or a ramp, leaves no doubt either way. */
     if (is_lost_in_rounding(fit, n_terms, n_terms))
-        return fabs(coefficient) < sqrt(DEPENDENT) ? 0.0 : copysign(INFINITY, coefficient);
-    double variance = sum_of_squares(fit, n_terms, n_terms) / (double)(n_rows - n_terms);
-    return coefficient /
-           (sqrt(variance) * sqrt(tdf_centred_dot(inverse_row, 0.0, inverse_row, 0.0, n_terms)));
+        *statistic = fabs(coefficient) < sqrt(DEPENDENT) ? 0.0 : copysign(INFINITY, coefficient);
+    else
+        *statistic = coefficient / (sqrt(variance) * sqrt(leverage));
+    return TDAFEAT_OK;
 }
 
 static tdafeat_status run_test(regression *fit, size_t length, double *statistic)
@@ -146,11 +149,7 @@ static tdafeat_status run_test(regression *fit, size_t length, double *statistic
     TDF_TRY(add_rows(fit, common_start, length));
     drop_lags(fit, choose_lag(fit, length - common_start));
     TDF_TRY(add_rows(fit, fit->lags + 1, common_start));
-    *statistic = level_statistic(fit, length - fit->lags - 1);
-    if (isnan(*statistic))
-        return tdf_fail(fit->context, TDAFEAT_ERR_DATA,
-                        "the ADF test is undefined: the series is constant but for its ends");
-    return TDAFEAT_OK;
+    return level_statistic(fit, length - fit->lags - 1, statistic);
 }
 
 tdafeat_status tdafeat_adf(tdafeat_context *context, const double *series, size_t length,

@@ -51,7 +51,10 @@ tdafeat_status tdf_standardise(tdafeat_context *context, const double *features,
     write_cells(features, out, moments, moments + n_columns);
     tdf_release(context, moments);
     int width = (int)n_columns;
-    tdf_lock_blas();
+    if (tdf_lock_blas(context) != TDAFEAT_OK) {
+        tdf_release(context, cells);
+        return TDAFEAT_ERR_MEMORY;
+    }
     cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, width, (int)n_rows, 1.0 / (double)n_rows,
                 cells, width, 0.0, out->correlation, width);
     tdf_unlock_blas();
@@ -72,10 +75,11 @@ tdafeat_status tdf_first_component(tdafeat_context *context, const tdf_standardi
                 !keep || (keep[i] && keep[j]) ? matrix->correlation[i * order + j] : 0.0;
     double *axis = selected + order * order;
     tdafeat_status status = tdf_leading_axis(context, selected, order, axis);
+    if (status == TDAFEAT_OK)
+        status = tdf_lock_blas(context);
     if (status == TDAFEAT_OK) {
         for (size_t i = 0; keep && i < order; i++)
             axis[i] = keep[i] ? axis[i] : 0.0;
-        tdf_lock_blas();
         cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)matrix->n_rows, (int)order, 1.0,
                     matrix->cells, (int)order, axis, 1, 0.0, component, 1);
         tdf_unlock_blas();

@@ -64,7 +64,7 @@ static tdafeat_status solve_slopes(tdafeat_context *context, const spline *curve
     set_end_condition(curve, last, last - 1, last - 2, &curve->below[last]);
 
     lapack_int n = (lapack_int)curve->count;
-    tdf_lock_blas();
+    TDF_TRY(tdf_lock_blas(context));
     lapack_int failure = LAPACKE_dgtsv_work(LAPACK_COL_MAJOR, n, 1, curve->below + 1,
                                             curve->diagonal, curve->above, curve->slopes, n);
     tdf_unlock_blas();

@@ -1,5 +1,7 @@
 """tdafeat prepare, and --prepare paper in other commands."""
 
+import os
+import resource
 import shutil
 from pathlib import Path
 
@@ -88,6 +90,16 @@ def test_without_its_companion_the_command_says_what_is_missing(binary, tmp_path
     for command in (["study", "-o", "out"], ["features", *PAPER]):
         result = tdafeat(*command, "-", stdin=prices, status=1, **options)
         assert "libtdafeat-baselines" in result.err
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="ASan needs all of the address space")
+def test_too_little_address_space_for_openblas_is_an_error(tdafeat):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (150 << 20, 150 << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+
+    result = tdafeat("prepare", "-", *PAPER, stdin=text(bars(99)), status=1, preexec_fn=limit)
+    assert "out of memory" in result.err
 
 
 def test_reference_signal(tdafeat, shared):
