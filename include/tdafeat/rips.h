@@ -18,7 +18,7 @@ typedef enum tdafeat_metric {
     TDAFEAT_METRIC_CHEBYSHEV = 2
 } tdafeat_metric;
 
-/** Options and working memory for Rips diagrams. Reusing one saves allocations. @since 0.1 */
+/** Options for Rips diagrams. It holds no working memory between calls. @since 0.1 */
 typedef struct tdafeat_rips tdafeat_rips;
 
 /** Creates a handle for Euclidean H0 and H1 over Z/2, with no threshold. @since 0.1 */

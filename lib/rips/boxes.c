@@ -17,7 +17,8 @@ tdafeat_status tdf_boxes_init(tdf_boxes *boxes, tdafeat_context *context, const 
     *boxes = (tdf_boxes){.columns.n_axes = n_axes};
     if (n_axes == 0)
         return TDAFEAT_OK;
-    boxes->columns.margins = tdf_allocate_zeroed(context, (n_axes + 1) * space->stride, sizeof(float));
+    boxes->columns.margins =
+        tdf_allocate_zeroed(context, (n_axes + 1) * space->stride, sizeof(float));
     if (!boxes->columns.margins)
         return TDAFEAT_ERR_MEMORY;
     for (size_t axis = 0; axis < TDF_MAX_AXES; axis++)

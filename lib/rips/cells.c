@@ -70,8 +70,8 @@ static inline bool is_less(const uint32_t *a, const uint32_t *b)
 
 TDF_DEFINE_SORT(sort_vertices, uint32_t, is_less)
 
-tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list,
-                             size_t length, size_t min_size, uint32_t *first)
+tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list, size_t length,
+                             size_t min_size, uint32_t *first)
 {
     for (const uint32_t *at = list; at < list + length; at += 1 + *at) {
         size_t size = *at;
@@ -85,8 +85,8 @@ tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *l
         }
         TDF_TRY(take_number(cells, first));
         cells->all.items[*first] = cell;
-        TDF_TRY(push_fresh(
-            cells, (tdf_entry){tdf_link_edge(link), *first, (uint16_t)size, link->key, cell.serial}));
+        TDF_TRY(push_fresh(cells, (tdf_entry){tdf_link_edge(link), *first, (uint16_t)size,
+                                              link->key, cell.serial}));
     }
     return TDAFEAT_OK;
 }

@@ -66,8 +66,8 @@ void tdf_cells_clear(tdf_cells *cells);
 
 /* Adds those cells of a verdict's list that have at least `min_size` link vertices, in front of the
  * siblings at *first. */
-tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list,
-                             size_t length, size_t min_size, uint32_t *first);
+tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list, size_t length,
+                             size_t min_size, uint32_t *first);
 
 /* Removes a cell and its siblings. Their entries go stale. */
 void tdf_cells_remove(tdf_cells *cells, uint32_t first);

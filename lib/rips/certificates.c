@@ -28,7 +28,14 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
         .witnesses = tdf_allocate(context, n_slots, sizeof(uint32_t)),
         .handicapped = tdf_allocate(context, n_slots, sizeof(uint16_t)),
     };
-    bool complete = certifier->cone_until && certifier->inhabited_until && certifier->witnesses && certifier->handicapped;
+    /* A sliding graph does better with an apex chosen for its long life. */
+    if (may_skip_cones && !dense->leaves) {
+        certifier->recent_apexes = tdf_allocate_zeroed(context, n_slots, 2 * sizeof(uint16_t));
+        if (!certifier->recent_apexes)
+            return TDAFEAT_ERR_MEMORY;
+    }
+    bool complete = certifier->cone_until && certifier->inhabited_until && certifier->witnesses &&
+                    certifier->handicapped;
     return complete ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
 }
 
@@ -37,6 +44,7 @@ void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context)
     tdf_release(context, certifier->cone_until);
     tdf_release(context, certifier->inhabited_until);
     tdf_release(context, certifier->witnesses);
+    tdf_release(context, certifier->recent_apexes);
     tdf_release(context, certifier->handicapped);
 }
 
@@ -62,7 +70,8 @@ static const uint16_t *handicap_the_old(tdf_certifier *certifier, uint32_t slot)
 static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot)
 {
     const tdf_dense *dense = certifier->dense;
-    const uint16_t *row = dense->leaves ? handicap_the_old(certifier, slot) : tdf_dense_row(dense, slot);
+    const uint16_t *row =
+        dense->leaves ? handicap_the_old(certifier, slot) : tdf_dense_row(dense, slot);
     size_t count = dense->space->count;
     size_t wanted = (size_t)((dense->leaves ? 2.5 : 1.5) * sqrt((double)count));
     uint16_t typical = tdf_dense_typical_key(dense, slot);
@@ -117,4 +126,39 @@ bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w,
         inside &= tdf_clearance((*axis)[u], (*axis)[w], (*axis)[v]) >
                   boxes->margins[u] + boxes->margins[v];
     return inside;
+}
+
+static inline void move_to_front(uint16_t recent[2], uint16_t apex)
+{
+    recent[1] = recent[0] == apex ? recent[1] : recent[0];
+    recent[0] = apex;
+}
+
+void tdf_note_apex(tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v)
+{
+    if (!certifier->recent_apexes)
+        return;
+    move_to_front(certifier->recent_apexes + (size_t)2 * u, (uint16_t)w);
+    move_to_front(certifier->recent_apexes + (size_t)2 * v, (uint16_t)w);
+}
+
+bool tdf_has_recent_apex(tdf_certifier *certifier, uint32_t u, uint32_t v)
+{
+    if (!certifier->recent_apexes)
+        return false;
+    const tdf_dense *dense = certifier->dense;
+    const uint16_t *from_u = tdf_dense_row(dense, u), *from_v = tdf_dense_row(dense, v);
+    uint16_t key = from_u[v], best = 0;
+    uint32_t best_key = UINT32_MAX;
+    for (size_t i = 0; i < 4; i++) {
+        uint16_t guess = certifier->recent_apexes[(size_t)2 * (i % 2 ? u : v) + i / 2];
+        uint32_t longer = from_u[guess] > from_v[guess] ? from_u[guess] : from_v[guess];
+        best = longer < best_key ? guess : best;
+        best_key = longer < best_key ? longer : best_key;
+    }
+    if (best_key >= key || !dense->kernels->is_apex(from_u, from_v, tdf_dense_row(dense, best),
+                                                    tdf_dense_blocks(dense), key))
+        return false;
+    tdf_note_apex(certifier, u, best, v);
+    return true;
 }

@@ -14,6 +14,7 @@ typedef struct tdf_certifier {
     tdf_time *inhabited_until;
     uint32_t *witnesses;
     uint16_t *handicapped;
+    uint16_t *recent_apexes; /* two for each slot; NULL if they are not to be tried */
 } tdf_certifier;
 
 tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *context,
@@ -25,5 +26,9 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count);
 
 /* Whether w makes the link of uv a cone for as long as it stays. */
 bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v);
+
+/* Neighbouring edges have much the same link, so the apex of one is a good guess for the next. */
+bool tdf_has_recent_apex(tdf_certifier *certifier, uint32_t u, uint32_t v);
+void tdf_note_apex(tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v);
 
 #endif

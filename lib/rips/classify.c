@@ -1,5 +1,7 @@
 #include "rips/classify.h"
 
+#define NO_HUB SIZE_MAX
+
 static tdafeat_status add_cell(tdf_matching *matching, size_t size, tdf_verdict *verdict)
 {
     TDF_TRY(TDF_APPEND(matching->context, verdict->cells, (uint32_t)size));
@@ -13,25 +15,46 @@ static bool slides(const tdf_matching *matching)
     return matching->link.graph->leaves != NULL;
 }
 
-/* Adds a hub to the guard that starts at `guard`. The verdict rests on it, so expires with it. */
-static tdafeat_status add_hub(tdf_matching *matching, size_t guard, size_t place,
+/* Adds a hub to the guard that begins at `start`. The verdict rests on it, so expires with it. */
+static tdafeat_status add_hub(tdf_matching *matching, size_t start, size_t place,
                               tdf_verdict *verdict)
 {
     uint32_t hub = tdf_link_vertex(&matching->link, place);
     verdict->expires = tdf_earlier(verdict->expires, matching->link.graph->leaves[hub]);
-    verdict->guards.items[guard + 1]++;
+    verdict->guards.items[start + 1]++;
     return TDF_APPEND(matching->context, verdict->guards, hub);
 }
 
-/* Starts a level's guard. A newcomer adjacent to the centre joins the star, and changes nothing. */
-static tdafeat_status guard_level(tdf_matching *matching, size_t depth, tdf_verdict *verdict)
+/* A newcomer adjacent to the hub joins its star, and changes nothing. */
+static inline tdafeat_status guard(tdf_matching *matching, uint32_t vertex, size_t hub,
+                                   tdf_verdict *verdict)
 {
-    size_t guard = verdict->guards.count;
-    TDF_TRY(TDF_RESERVE(matching->context, verdict->guards, guard + 2));
-    verdict->guards.items[guard] = depth > 0 ? matching->path[depth - 1] : matching->link.edge.high;
-    verdict->guards.items[guard + 1] = 0;
+    if (!slides(matching))
+        return TDAFEAT_OK;
+    size_t start = verdict->guards.count;
+    TDF_TRY(TDF_RESERVE(matching->context, verdict->guards, start + 2));
+    verdict->guards.items[start] = vertex;
+    verdict->guards.items[start + 1] = 0;
     verdict->guards.count += 2;
-    return add_hub(matching, guard, matching->levels[depth].centre, verdict);
+    return add_hub(matching, start, hub, verdict);
+}
+
+/* Whether the placed neighbours of an outsider are a cone on the hub. On the last level, any apex
+ * shows that there are no cells, and the last outsider's centre is often one. */
+static bool dominates(tdf_matching *matching, const tdf_level *level, size_t hub, size_t outsider)
+{
+    size_t n_blocks = matching->link.blocks.count;
+    const uint64_t *neighbours = tdf_link_neighbours(&matching->link, outsider);
+    if (!tdf_set_has(neighbours, hub))
+        return false;
+    uint64_t *others = matching->scratch, missed = 0;
+    for (size_t i = 0; i < n_blocks; i++)
+        others[i] = neighbours[i] & level->placed[i];
+    tdf_set_remove(others, hub);
+    neighbours = tdf_link_neighbours(&matching->link, hub);
+    for (size_t i = 0; i < n_blocks; i++)
+        missed |= others[i] & ~neighbours[i];
+    return !missed;
 }
 
 /* Places a member with all its neighbours; true if any of those was new. */
@@ -50,7 +73,7 @@ static bool place_with_neighbours(tdf_matching *matching, tdf_level *level, size
 /* Joins an outsider and its neighbours to the placed part, if it touches that. The hubs remain a
  * connected set that every member is adjacent to, which is what keeps the level connected. */
 static tdafeat_status try_to_join(tdf_matching *matching, tdf_level *level, size_t outsider,
-                                  size_t guard, tdf_verdict *verdict, bool *joined)
+                                  size_t start, tdf_verdict *verdict, bool *joined)
 {
     tdf_link *link = &matching->link;
     const uint64_t *neighbours = tdf_link_neighbours(link, outsider);
@@ -63,14 +86,14 @@ static tdafeat_status try_to_join(tdf_matching *matching, tdf_level *level, size
     bool brought_others = place_with_neighbours(matching, level, outsider);
     if (!slides(matching))
         return TDAFEAT_OK;
-    TDF_TRY(add_hub(matching, guard, tdf_link_centre_of(link, contacts), verdict));
-    return brought_others ? add_hub(matching, guard, outsider, verdict) : TDAFEAT_OK;
+    TDF_TRY(add_hub(matching, start, tdf_link_centre_of(link, contacts), verdict));
+    return brought_others ? add_hub(matching, start, outsider, verdict) : TDAFEAT_OK;
 }
 
 /* On the last level only the outsiders that start a component are cells. Each is the most central
  * member outside the earlier components, whatever the order of placing, so members can be placed
  * many at a time. */
-static tdafeat_status find_components(tdf_matching *matching, size_t depth, size_t guard,
+static tdafeat_status find_components(tdf_matching *matching, size_t depth, size_t start,
                                       tdf_verdict *verdict)
 {
     tdf_link *link = &matching->link;
@@ -81,7 +104,7 @@ static tdafeat_status find_components(tdf_matching *matching, size_t depth, size
         for (size_t i = 0; i < link->blocks.count; i++) {
             for (uint64_t left = level->members[i] & ~level->placed[i]; left;
                  left &= (left - 1) & ~level->placed[i])
-                TDF_TRY(try_to_join(matching, level, tdf_first_place(i, left), guard, verdict,
+                TDF_TRY(try_to_join(matching, level, tdf_first_place(i, left), start, verdict,
                                     &joined));
             any_waiting |= waiting[i] = level->members[i] & ~level->placed[i];
         }
@@ -100,23 +123,31 @@ static tdafeat_status find_components(tdf_matching *matching, size_t depth, size
 static tdafeat_status classify_level(tdf_matching *matching, size_t depth, size_t max_size,
                                      tdf_verdict *verdict)
 {
-    size_t guard = verdict->guards.count;
-    if (slides(matching))
-        TDF_TRY(guard_level(matching, depth, verdict));
-    if (!tdf_matching_place_star(matching, depth))
+    size_t start = verdict->guards.count;
+    bool is_last = depth + 1 == max_size;
+    bool has_outsiders = tdf_matching_place_star(matching, depth, is_last);
+    TDF_TRY(guard(matching, depth > 0 ? matching->path[depth - 1] : matching->link.edge.high,
+                  matching->levels[depth].centre, verdict));
+    if (!has_outsiders)
         return TDAFEAT_OK;
     verdict->is_cone = false;
     TDF_TRY(tdf_matching_tick(matching));
-    if (depth + 1 == max_size)
-        return find_components(matching, depth, guard, verdict);
+    if (is_last)
+        return find_components(matching, depth, start, verdict);
 
     tdf_level *level = &matching->levels[depth];
     tdf_matching_order_outsiders(matching, depth);
+    size_t hub = NO_HUB;
     for (size_t i = 0; i < level->n_outsiders; i++) {
         size_t outsider = (uint32_t)level->outsiders[i];
-        TDF_TRY(tdf_matching_descend(matching, depth, outsider)
-                    ? classify_level(matching, depth + 1, max_size, verdict)
-                    : add_cell(matching, depth + 1, verdict));
+        if (hub != NO_HUB && dominates(matching, level, hub, outsider)) {
+            TDF_TRY(guard(matching, tdf_link_vertex(&matching->link, outsider), hub, verdict));
+        } else if (tdf_matching_descend(matching, depth, outsider)) {
+            TDF_TRY(classify_level(matching, depth + 1, max_size, verdict));
+            hub = depth + 2 == max_size ? level[1].centre : NO_HUB;
+        } else {
+            TDF_TRY(add_cell(matching, depth + 1, verdict));
+        }
         tdf_set_add(level->placed, outsider);
     }
     return TDAFEAT_OK;

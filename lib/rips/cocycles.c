@@ -88,8 +88,8 @@ static tdafeat_status list_chain(tdf_cocycles *cocycles, double lowest)
 {
     const tdf_chain *chain = &cocycles->flow->chain;
     cocycles->parts.count = 0;
-    for (const tdf_heap_item *item = chain->heap.items; item < chain->heap.items + chain->heap.count;
-         item++) {
+    for (const tdf_heap_item *item = chain->heap.items;
+         item < chain->heap.items + chain->heap.count; item++) {
         tdf_part part = {.coefficient = item->term->coefficient};
         if (item->measure < lowest)
             continue;

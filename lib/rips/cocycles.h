@@ -1,12 +1,13 @@
 /* Persistent cohomology: one cocycle for each living class, evaluated on demand.
  *
  * The cocycle of a class is 1 on the cell that started it. Clearing makes all cocycles 0 on every
- * simplex that ended a class one dimension down, be it critical or matched with a face. On any other
- * simplex their values follow from its flow, since cocycles vanish on boundaries. A new cell ends
- * the youngest class whose cocycle is not 0 on its boundary, and that cocycle is added to the others
- * to make them 0 there (de Silva, Morozov and Vejdemo-Johansson 2011).
+ * simplex that ended a class one dimension down, be it critical or matched with a face. On any
+ * other simplex their values follow from its flow, since cocycles vanish on boundaries. A new cell
+ * ends the youngest class whose cocycle is not 0 on its boundary, and that cocycle is added to the
+ * others to make them 0 there (de Silva, Morozov and Vejdemo-Johansson 2011).
  *
- * The cocycles are stored across: each simplex that was met holds its values, as a sum of classes. */
+ * The cocycles are stored across: each simplex that was met holds its values, as a sum of classes.
+ */
 #ifndef TDF_RIPS_COCYCLES_H
 #define TDF_RIPS_COCYCLES_H
 
@@ -23,9 +24,10 @@ typedef struct tdf_node {
     tdf_handle term;
     tdf_handle parts;
     uint32_t n_parts;
-    uint32_t founder;     /* the cell, if this simplex started a class that is alive */
-    uint32_t resolved_at; /* `era` when all its parts were last living classes; 0 before any parts */
-    uint32_t sum;         /* scratch: its coefficient in the sum being formed, plus one */
+    uint32_t founder; /* the cell, if this simplex started a class that is alive */
+    uint32_t
+        resolved_at; /* `era` when all its parts were last living classes; 0 before any parts */
+    uint32_t sum;    /* scratch: its coefficient in the sum being formed, plus one */
 } tdf_node;
 
 typedef struct tdf_cocycles {

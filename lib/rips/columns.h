@@ -13,7 +13,8 @@
 tdafeat_status tdf_reduce_column(tdf_cells *cells, tdf_flow *flow, double lowest, uint32_t cell);
 
 /* A cell keeps its serial only while its link is unchanged, so it still leads the cycle. */
-static inline bool tdf_column_leads_to_living_class(const tdf_cells *cells, const tdf_column *column)
+static inline bool tdf_column_leads_to_living_class(const tdf_cells *cells,
+                                                    const tdf_column *column)
 {
     if (column->pivot == TDF_NO_CELL)
         return false;

@@ -9,6 +9,8 @@ enum {
     SAMPLED_PAIRS = 31,
     TYPICAL_KEY = 20 * TDF_KEY_OCTAVE, /* leaves 20 octaves of length below and 12 above */
     LOWEST_EXPONENT = 128,             /* of key 0: measures that may have underflowed share it */
+    MANY_COORDINATES = 48,             /* from here, looking a measure up beats computing it */
+    MOST_SLOTS_WITH_MEASURES = 2048,
     FEW_TIES = 5, /* with more, it is faster to measure their whole block */
     LOWEST_SUITED_KEY = 8 * TDF_KEY_OCTAVE,
     HIGHEST_SUITED_KEY = 28 * TDF_KEY_OCTAVE
@@ -37,14 +39,14 @@ static uint64_t late_among(const tdf_dense *dense, tdf_link *link, uint32_t from
     uint64_t longer = 0, equal = 0, beyond_few = ties;
     for (int i = 0; i < FEW_TIES; i++)
         beyond_few &= beyond_few - 1;
-    if (beyond_few && !dense->space->matrix) {
+    if (beyond_few && !dense->space->matrix && !dense->kept_measures) {
         tdf_space_measures(dense->space, from, start, TDF_BLOCK, measures);
         longer = dense->kernels->compare_block(measures, measure, &equal);
         return ties & (longer | (equal & late_if_equal));
     }
     for (uint64_t left = ties; left; left &= left - 1) {
         unsigned lane = (unsigned)__builtin_ctzll(left);
-        double other = tdf_space_edge(dense->space, from, start + lane).measure;
+        double other = tdf_dense_edge(dense, from, start + lane).measure;
         longer |= (uint64_t)(other > measure) << lane;
         equal |= (uint64_t)(other == measure) << lane;
     }
@@ -54,7 +56,8 @@ static uint64_t late_among(const tdf_dense *dense, tdf_link *link, uint32_t from
 static uint64_t late_from_end(const tdf_dense *dense, tdf_link *link, uint32_t end, uint32_t start,
                               uint64_t members)
 {
-    uint64_t ties = members & dense->kernels->equal_in_block(tdf_dense_row(dense, end) + start, link->key);
+    uint64_t ties =
+        members & dense->kernels->equal_in_block(tdf_dense_row(dense, end) + start, link->key);
     return ties ? late_among(dense, link, end, start, ties) : 0;
 }
 
@@ -123,13 +126,14 @@ static tdf_edge last_edge(const tdf_graph *graph, const uint32_t *vertices, size
     for (size_t i = 1; i < count; i++)
         for (size_t j = 0; j < i; j++)
             if (tdf_dense_row(dense, vertices[j])[vertices[i]] == last_key) {
-                tdf_edge edge = tdf_space_edge(dense->space, vertices[i], vertices[j]);
+                tdf_edge edge = tdf_dense_edge(dense, vertices[i], vertices[j]);
                 last = tdf_edge_before(&last, &edge) ? edge : last;
             }
     return last;
 }
 
-tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space, bool slides)
+tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space,
+                              bool slides)
 {
     size_t n_slots = space->stride;
     /* An odd number of half blocks spreads a column over all the sets of a cache. */
@@ -148,8 +152,14 @@ tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const 
         .slots = tdf_allocate(context, n_slots, sizeof(uint32_t)),
     };
     TDF_TRY(tdf_boxes_init(&dense->boxes, context, space));
+    if (space->n_coordinates >= MANY_COORDINATES && n_slots <= MOST_SLOTS_WITH_MEASURES) {
+        dense->kept_measures = tdf_allocate(context, n_slots * n_slots / 2, sizeof(double));
+        if (!dense->kept_measures)
+            return TDAFEAT_ERR_MEMORY;
+    }
     if (slides) {
-        dense->graph.leaves = dense->leaves = tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time));
+        dense->graph.leaves = dense->leaves =
+            tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time));
         dense->departures = tdf_allocate_zeroed(context, n_slots, sizeof(uint16_t));
         if (!dense->leaves || !dense->departures)
             return TDAFEAT_ERR_MEMORY;
@@ -164,6 +174,7 @@ void tdf_dense_release(tdf_dense *dense, tdafeat_context *context)
     tdf_boxes_release(&dense->boxes, context);
     tdf_release(context, dense->leaves);
     tdf_release(context, dense->departures);
+    tdf_release(context, dense->kept_measures);
     tdf_release(context, dense->keys);
     tdf_release(context, dense->farthest);
     tdf_release(context, dense->measures);
@@ -196,8 +207,7 @@ static double typical_measure(const tdf_space *space, double limit)
 static tdf_key_scale fit_scale(const tdf_space *space, double typical, double limit)
 {
     int keys_per_exponent = tdf_space_is_squared(space) ? TDF_KEY_OCTAVE / 2 : TDF_KEY_OCTAVE;
-    int64_t exponent =
-        1023 + ilogb(typical) - TYPICAL_KEY / keys_per_exponent;
+    int64_t exponent = 1023 + ilogb(typical) - TYPICAL_KEY / keys_per_exponent;
     return (tdf_key_scale){.origin = (exponent > LOWEST_EXPONENT ? exponent : LOWEST_EXPONENT) *
                                      keys_per_exponent,
                            .shift = 52 - __builtin_ctz((unsigned)keys_per_exponent),
@@ -223,6 +233,9 @@ static tdafeat_status fill_band(tdafeat_context *context, void *job, size_t band
             double measures[TDF_BLOCK];
             tdf_space_measures(dense->space, row, left, width, measures);
             make_keys(dense, measures, width, tdf_dense_row(dense, row) + left);
+            if (dense->kept_measures)
+                memcpy(tdf_dense_kept_row(dense, row) + left, measures,
+                       tdf_min_size(width, row - left) * sizeof *measures);
         }
         for (size_t column = left; column < tdf_min_size(left + TDF_BLOCK, top); column++)
             for (size_t row = top; row < bottom; row++)
@@ -274,6 +287,10 @@ void tdf_dense_add(tdf_dense *dense, uint32_t slot)
     uint16_t *column = dense->keys + slot;
     for (size_t other = 0, count = dense->space->count; other < count; other++)
         column[other * dense->stride] = row[other];
+    for (size_t other = 0; dense->kept_measures && other < dense->space->count; other++)
+        if (other != slot)
+            tdf_dense_kept_row(dense, tdf_max_size(slot, other))[tdf_min_size(slot, other)] =
+                dense->measures[other];
     tdf_boxes_set(&dense->boxes, dense->space, slot);
     dense->kernels->raise(dense->farthest, row, tdf_dense_blocks(dense));
     find_farthest(dense, slot);
@@ -312,7 +329,8 @@ bool tdf_dense_is_stray(const tdf_dense *dense, uint32_t slot)
 {
     const uint16_t *row = tdf_dense_row(dense, slot);
     size_t count = dense->space->count;
-    size_t suited = dense->kernels->count_in_range(row, count, LOWEST_SUITED_KEY, HIGHEST_SUITED_KEY);
+    size_t suited =
+        dense->kernels->count_in_range(row, count, LOWEST_SUITED_KEY, HIGHEST_SUITED_KEY);
     return 2 * suited < dense->kernels->count_in_range(row, count, 0, TDF_KEY_MAX) ||
            tdf_boxes_blur(&dense->boxes, slot);
 }

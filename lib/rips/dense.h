@@ -19,13 +19,14 @@ typedef struct tdf_dense {
     uint16_t *departures; /* their low bits */
     size_t stride;
     uint16_t *keys;
-    uint16_t *farthest; /* the greatest key in each row; TDF_KEY_NEVER marks a vacant slot */
-    double *measures;   /* scratch for one row */
-    uint32_t *slots;    /* likewise */
+    uint16_t *farthest;    /* the greatest key in each row; TDF_KEY_NEVER marks a vacant slot */
+    double *kept_measures; /* of each pair, by rows below the diagonal, where they are dear */
+    double *measures;      /* scratch for one row */
+    uint32_t *slots;       /* likewise */
 } tdf_dense;
 
 tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space,
- bool slides);
+                              bool slides);
 void tdf_dense_release(tdf_dense *dense, tdafeat_context *context);
 
 /* Takes all the points of the space, and fits the key scale to them. */
@@ -33,6 +34,7 @@ tdafeat_status tdf_dense_fill(tdf_dense *dense, tdafeat_context *context, double
 
 /* Fills the row of a vacant slot from its point in the space, without adding it yet. */
 void tdf_dense_measure_slot(tdf_dense *dense, uint32_t slot);
+/* Adds the slot that was last measured. */
 void tdf_dense_add(tdf_dense *dense, uint32_t slot);
 void tdf_dense_remove(tdf_dense *dense, uint32_t slot);
 
@@ -55,6 +57,20 @@ static inline void tdf_dense_set_leaving(tdf_dense *dense, uint32_t slot, tdf_ti
 static inline uint16_t *tdf_dense_row(const tdf_dense *dense, size_t slot)
 {
     return dense->keys + slot * dense->stride;
+}
+
+static inline double *tdf_dense_kept_row(const tdf_dense *dense, size_t slot)
+{
+    return dense->kept_measures + slot * (slot - 1) / 2;
+}
+
+static inline tdf_edge tdf_dense_edge(const tdf_dense *dense, uint32_t a, uint32_t b)
+{
+    if (!dense->kept_measures)
+        return tdf_space_edge(dense->space, a, b);
+    tdf_edge edge = tdf_make_edge(0.0, a, b);
+    edge.measure = tdf_dense_kept_row(dense, edge.high)[edge.low];
+    return edge;
 }
 
 static inline size_t tdf_dense_blocks(const tdf_dense *dense)

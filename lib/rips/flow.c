@@ -96,7 +96,7 @@ static tdafeat_status clear_level(tdf_flow *flow, size_t depth, const tdf_term *
     tdf_level *level = &matching->levels[depth];
     TDF_TRY(tdf_matching_tick(matching));
     bool has_free_vertices = flow->levels[depth].items[0]->n_vertices > depth + 2;
-    if (!has_free_vertices || !tdf_matching_place_star(matching, depth))
+    if (!has_free_vertices || !tdf_matching_place_star(matching, depth, false))
         return cone_off(flow, depth);
 
     tdf_matching_order_outsiders(matching, depth);

@@ -12,11 +12,11 @@
 #define KERNELS_FOR(isa) JOIN(tdf_kernels_, isa)
 
 /* Calls a function with a constant number of axes, so that its loop over them unrolls. */
-#define FOR_AXES(n_axes, function, ...) \
-    ((n_axes) == 0 ? function(0, __VA_ARGS__) \
-     : (n_axes) <= 3 ? function(3, __VA_ARGS__) \
-     : (n_axes) == 4 ? function(4, __VA_ARGS__) \
-     : function(TDF_MAX_AXES, __VA_ARGS__))
+#define FOR_AXES(n_axes, function, ...)                                                            \
+    ((n_axes) == 0   ? function(0, __VA_ARGS__)                                                    \
+     : (n_axes) <= 3 ? function(3, __VA_ARGS__)                                                    \
+     : (n_axes) == 4 ? function(4, __VA_ARGS__)                                                    \
+                     : function(TDF_MAX_AXES, __VA_ARGS__))
 
 enum {
     POINTS_AT_ONCE = 32,
@@ -25,9 +25,8 @@ enum {
     HIGHEST_BOX_SCORE = 60000
 };
 
-LANES_INLINE void
-measure_with(tdafeat_metric metric, const double *point, const double *columns, size_t stride,
-             size_t n_coordinates, size_t count, double *measures)
+LANES_INLINE void measure_with(tdafeat_metric metric, const double *point, const double *columns,
+                               size_t stride, size_t n_coordinates, size_t count, double *measures)
 {
     for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
         double sums[POINTS_AT_ONCE] = {0};
@@ -121,6 +120,20 @@ static bool find_link(const uint16_t *row_a, const uint16_t *row_b, size_t n_blo
     }
     link->count = count;
     return any_tie != 0;
+}
+
+/* Adding one wraps the apex's key to itself round to 0. */
+static bool is_apex(const uint16_t *row_a, const uint16_t *row_b, const uint16_t *apex_row,
+                    size_t n_blocks, uint16_t key)
+{
+    lanes bound = lanes_of(key), next = lanes_of(key + 1);
+    uint64_t outsiders = 0;
+    for (size_t start = 0; start < n_blocks * TDF_BLOCK && !outsiders; start += TDF_BLOCK) {
+        lanes longer = lanes_max(lanes_load(row_a + start), lanes_load(row_b + start));
+        outsiders = lanes_at_most(longer, bound) &
+                    lanes_at_most(next, lanes_add(lanes_load(apex_row + start), lanes_of(1)));
+    }
+    return !outsiders;
 }
 
 LANES_INLINE size_t first_in_set(const uint16_t *scores, const uint64_t *set, uint16_t score)
@@ -368,6 +381,7 @@ const tdf_kernels KERNELS_FOR(TDF_ISA) = {
     .equal_in_block = equal_in_block,
     .compare_block = compare_block,
     .find_link = find_link,
+    .is_apex = is_apex,
     .score_link = score_link,
     .find_neighbours = find_neighbours,
     .least_in_set = least_in_set,

@@ -64,6 +64,9 @@ typedef struct tdf_kernels {
     /* Finds the slots whose keys in both rows are at most `key`; true if there are ties. */
     bool (*find_link)(const uint16_t *row_a, const uint16_t *row_b, size_t n_blocks, uint16_t key,
                       tdf_link_blocks *link);
+    /* Whether the keys alone show that a member of a link is adjacent to all the others. */
+    bool (*is_apex)(const uint16_t *row_a, const uint16_t *row_b, const uint16_t *apex_row,
+                    size_t n_blocks, uint16_t key);
     /* Returns the first place with the least score. */
     size_t (*score_link)(const tdf_scoring *scoring, const tdf_link_blocks *link, uint16_t *scores);
     /* Finds the members whose keys in `row` are at most `key`; true if there are ties. */

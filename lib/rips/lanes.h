@@ -39,7 +39,7 @@ typedef struct lanes {
 #endif
 
 #define DEFINE_LANEWISE(name, vector, plain)                                                       \
-    LANES_INLINE lanes name(lanes left, lanes right)                                              \
+    LANES_INLINE lanes name(lanes left, lanes right)                                               \
     {                                                                                              \
         for (int i = 0; i < N_PARTS; i++) {                                                        \
             part a = left.parts[i], b = right.parts[i];                                            \

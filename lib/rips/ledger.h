@@ -14,21 +14,27 @@ typedef struct tdf_ledger_row {
     uint32_t detail;
 } tdf_ledger_row;
 
-/* All zeros is an empty ledger. Past the count, keys are TDF_KEY_NEVER and slots are valid. */
+/* All zeros is an empty ledger. In the rest of the last block, keys are TDF_KEY_NEVER and slots are
+ * valid. */
 typedef struct tdf_ledger {
     tdf_edge_columns columns;
     uint32_t *details;
     size_t count;
     size_t capacity;
+    bool is_brief; /* it keeps just the edges and their keys; set before the first row */
 } tdf_ledger;
 
-tdafeat_status tdf_ledger_grow(tdf_ledger *ledger, tdafeat_context *context);
-void tdf_ledger_clear(tdf_ledger *ledger);
+/* Makes room for `count` rows in all. */
+tdafeat_status tdf_ledger_reserve(tdf_ledger *ledger, tdafeat_context *context, size_t count);
+tdafeat_status tdf_ledger_open_block(tdf_ledger *ledger, tdafeat_context *context);
 void tdf_ledger_release(tdf_ledger *ledger, tdafeat_context *context);
 
 static inline tdf_ledger_row tdf_ledger_get(const tdf_ledger *ledger, size_t i)
 {
     const tdf_edge_columns *columns = &ledger->columns;
+    if (ledger->is_brief)
+        return (tdf_ledger_row){
+            .high = columns->high[i], .low = columns->low[i], .key = columns->key[i]};
     return (tdf_ledger_row){columns->high[i], columns->low[i],    columns->key[i],
                             columns->hub[i],  columns->expiry[i], ledger->details[i]};
 }
@@ -38,16 +44,29 @@ static inline void tdf_ledger_set(tdf_ledger *ledger, size_t i, tdf_ledger_row r
     ledger->columns.high[i] = row.high;
     ledger->columns.low[i] = row.low;
     ledger->columns.key[i] = row.key;
+    if (ledger->is_brief)
+        return;
     ledger->columns.hub[i] = row.hub;
     ledger->columns.expiry[i] = row.expiry;
     ledger->details[i] = row.detail;
 }
 
+static inline void tdf_ledger_prefetch(const tdf_ledger *ledger, size_t i)
+{
+    __builtin_prefetch(&ledger->columns.high[i]);
+    __builtin_prefetch(&ledger->columns.low[i]);
+    __builtin_prefetch(&ledger->columns.key[i]);
+    if (ledger->is_brief)
+        return;
+    __builtin_prefetch(&ledger->columns.hub[i]);
+    __builtin_prefetch(&ledger->details[i]);
+}
+
 static inline tdafeat_status tdf_ledger_add(tdf_ledger *ledger, tdafeat_context *context,
                                             tdf_ledger_row row)
 {
-    if (ledger->count == ledger->capacity)
-        TDF_TRY(tdf_ledger_grow(ledger, context));
+    if (ledger->count % TDF_BLOCK == 0)
+        TDF_TRY(tdf_ledger_open_block(ledger, context));
     tdf_ledger_set(ledger, ledger->count++, row);
     return TDAFEAT_OK;
 }

@@ -104,7 +104,8 @@ static inline void tdf_link_load(tdf_link *link, tdf_edge edge)
 static inline tdf_edge tdf_link_edge(tdf_link *link)
 {
     if (link->edge.measure == TDF_UNMEASURED)
-        link->edge = link->graph->last_edge(link->graph, (uint32_t[]){link->edge.high, link->edge.low}, 2);
+        link->edge =
+            link->graph->last_edge(link->graph, (uint32_t[]){link->edge.high, link->edge.low}, 2);
     return link->edge;
 }
 

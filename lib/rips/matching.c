@@ -2,6 +2,11 @@
 
 #include "core/sort.h"
 
+enum {
+    CENTRES_TRIED = 4,
+    OUTSIDERS_ASKED = 2
+};
+
 tdafeat_status tdf_matching_init(tdf_matching *matching, tdafeat_context *context,
                                  const tdf_graph *graph, size_t max_size)
 {
@@ -37,9 +42,8 @@ void tdf_matching_release(tdf_matching *matching)
     tdf_release(matching->context, matching->scratch);
 }
 
-bool tdf_matching_place_star(tdf_matching *matching, size_t depth)
+static inline bool place_star(tdf_matching *matching, tdf_level *level)
 {
-    tdf_level *level = &matching->levels[depth];
     const uint64_t *neighbours = tdf_link_neighbours(&matching->link, level->centre);
     size_t centre_block = level->centre / TDF_BLOCK;
     uint64_t outside = 0, centre_bit = (uint64_t)1 << level->centre % TDF_BLOCK;
@@ -50,6 +54,50 @@ bool tdf_matching_place_star(tdf_matching *matching, size_t depth)
     }
     level->n_outsiders = 0;
     return outside != 0;
+}
+
+/* An apex is adjacent to a failed centre and to all its outsiders. False if no candidate is left.
+ */
+static bool narrow_candidates(tdf_matching *matching, const tdf_level *level, uint64_t *candidates)
+{
+    size_t n_blocks = matching->link.blocks.count, n_asked = 0;
+    for (size_t i = 0; i < n_blocks; i++)
+        candidates[i] &= level->placed[i];
+    tdf_set_remove(candidates, level->centre);
+    for (size_t block = 0; block < n_blocks && n_asked < OUTSIDERS_ASKED; block++) {
+        uint64_t outsiders = level->members[block] ^ level->placed[block];
+        for (; outsiders && n_asked < OUTSIDERS_ASKED; outsiders &= outsiders - 1, n_asked++) {
+            const uint64_t *neighbours =
+                tdf_link_neighbours(&matching->link, tdf_first_place(block, outsiders));
+            uint64_t any = 0;
+            for (size_t i = 0; i < n_blocks; i++)
+                any |= candidates[i] &= neighbours[i];
+            if (!any)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* About half of the links whose most central member is no apex have another that is. Failing that,
+ * the last member tried is as good a centre as any, and misses few outsiders. It is in the
+ * same component as the first, so a level that is only split into components need not search. */
+bool tdf_matching_place_star(tdf_matching *matching, size_t depth, bool is_last)
+{
+    tdf_level *level = &matching->levels[depth];
+    if (!place_star(matching, level))
+        return false;
+    if (depth > 0 || is_last)
+        return true;
+    uint64_t *candidates = matching->scratch;
+    memcpy(candidates, level->members, matching->link.blocks.count * sizeof *candidates);
+    for (int tried = 1; tried < CENTRES_TRIED && narrow_candidates(matching, level, candidates);
+         tried++) {
+        level->centre = tdf_link_centre_of(&matching->link, candidates);
+        if (!place_star(matching, level))
+            return false;
+    }
+    return true;
 }
 
 static inline bool is_less(const uint64_t *a, const uint64_t *b)

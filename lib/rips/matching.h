@@ -43,8 +43,8 @@ static inline bool tdf_matching_start(tdf_matching *matching, tdf_edge edge)
     return matching->link.blocks.count > 0;
 }
 
-/* Sets a level's `placed` to the star of its centre; false if that leaves no outsider. */
-bool tdf_matching_place_star(tdf_matching *matching, size_t depth);
+/* Settles a level's centre and sets `placed` to its star; false if that leaves no outsider. */
+bool tdf_matching_place_star(tdf_matching *matching, size_t depth, bool is_last);
 
 /* Follows tdf_matching_place_star() by ordering the outsiders. */
 void tdf_matching_order_outsiders(tdf_matching *matching, size_t depth);

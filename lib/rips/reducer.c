@@ -159,7 +159,8 @@ static tdafeat_status load_boundary(tdf_reducer *reducer, const tdf_entry *entry
     }
 }
 
-/* Tries the shortcut of columns.h, from where the last sweep left the column if that still holds. */
+/* Tries the shortcut of columns.h, from where the last sweep left the column if that still holds.
+ */
 static tdafeat_status pair_by_column(tdf_reducer *reducer, const tdf_entry *entry, uint32_t *victim,
                                      bool *paired)
 {

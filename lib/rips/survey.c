@@ -14,6 +14,8 @@ tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, con
         tdf_matching_init(&survey->matching, context, &survey->dense.graph, options->max_homology));
     TDF_TRY(tdf_reducer_init(&survey->reducer, &survey->matching, options->max_homology,
                              options->field));
+    survey->ledgers[TDF_INHABITED].is_brief = !slides;
+    survey->ledgers[TDF_GUARDED_SHALLOW].is_brief = !slides;
     survey->is_new = tdf_allocate(context, space->stride, sizeof(bool));
     return survey->is_new ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
 }
@@ -101,16 +103,22 @@ static tdafeat_status examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t
 {
     tdf_verdict *verdict = &survey->verdict;
     tdf_link *link = &survey->matching.link;
-    TDF_TRY(tdf_classify(&survey->matching, tdf_make_edge(TDF_UNMEASURED, a, b), max_size,
-                         verdict));
+    if (tdf_has_recent_apex(&survey->certifier, a, b))
+        return TDAFEAT_OK;
+    TDF_TRY(
+        tdf_classify(&survey->matching, tdf_make_edge(TDF_UNMEASURED, a, b), max_size, verdict));
     if (verdict->cells.count > 0)
         TDF_TRY(tdf_cells_add(&survey->reducer.cells, link, verdict->cells.items,
                               verdict->cells.count, min_size, &cells));
+    if (verdict->is_cone)
+        tdf_note_apex(&survey->certifier, a,
+                      tdf_link_vertex(link, survey->matching.levels[0].centre), b);
     bool deep = max_size == survey->max_homology || verdict->is_cone || link->blocks.count == 0;
     if (deep && !survey->dense.graph.leaves)
         return TDAFEAT_OK;
     if (verdict->is_cone &&
-        tdf_is_lasting_apex(&survey->certifier, a, tdf_link_vertex(link, link->centre), b))
+        tdf_is_lasting_apex(&survey->certifier, a,
+                            tdf_link_vertex(link, survey->matching.levels[0].centre), b))
         return record_certified(survey, a, b, verdict->expires);
     if (cells != TDF_NO_CELL)
         return record(survey, deep ? TDF_CRITICAL_DEEP : TDF_CRITICAL_SHALLOW, a, b,
@@ -168,7 +176,7 @@ static tdafeat_status settle_slot(tdf_survey *survey, uint32_t slot, size_t coun
 tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold)
 {
     for (size_t i = 0; i < TDF_N_STANDINGS; i++)
-        tdf_ledger_clear(&survey->ledgers[i]);
+        survey->ledgers[i].count = 0;
     tdf_pool_clear(&survey->guards);
     tdf_cells_clear(&survey->reducer.cells);
     survey->doubtful.count = 0;
@@ -204,6 +212,8 @@ static tdafeat_status withdraw(tdf_survey *survey, tdf_standing standing, size_t
 
 static tdafeat_status withdraw_found_rows(tdf_survey *survey, tdf_standing standing)
 {
+    for (size_t i = 0; i < survey->rows.count; i++)
+        tdf_ledger_prefetch(&survey->ledgers[standing], survey->rows.items[i]);
     for (size_t i = survey->rows.count; i-- > 0;)
         TDF_TRY(withdraw(survey, standing, survey->rows.items[i]));
     return TDAFEAT_OK;
@@ -245,6 +255,8 @@ static bool passes_guards(const uint16_t *guard, const uint16_t *row, uint16_t k
 static void spare_rows_that_pass(tdf_survey *survey, const tdf_ledger *ledger, const uint16_t *row)
 {
     size_t n_failed = 0;
+    for (size_t i = 0; survey->guards.words.items && i < survey->rows.count; i++)
+        __builtin_prefetch(tdf_pool_at(&survey->guards, ledger->details[survey->rows.items[i]]));
     for (size_t i = 0; i < survey->rows.count; i++) {
         uint32_t found = survey->rows.items[i];
         tdf_handle guards = ledger->details[found];

@@ -2,6 +2,7 @@
 
 enum {
     FIRST_SPAN_TIMES_POINTS = 4 * TDF_KEY_OCTAVE,
+    LOOK_AHEAD = 8,
     WIDEST_SPAN = TDF_KEY_OCTAVE / 16
 };
 
@@ -35,8 +36,8 @@ static bool is_behind(const cursor *at, const tdf_ledger *ledger, size_t row)
     const tdf_entries *fed = &at->survey->reducer.cells.fed;
     if (ledger->columns.key[row] > at->key)
         return false;
-    tdf_edge edge = tdf_space_edge(at->survey->dense.space, ledger->columns.high[row],
-                                   ledger->columns.low[row]);
+    tdf_edge edge =
+        tdf_dense_edge(&at->survey->dense, ledger->columns.high[row], ledger->columns.low[row]);
     return tdf_edge_before(&edge, &fed->items[fed->count - 1].edge);
 }
 
@@ -55,9 +56,12 @@ static tdafeat_status deepen_span(cursor *at)
     for (size_t i = 0; i < N_SHALLOW_STANDINGS; i++) {
         const tdf_ledger *ledger = &survey->ledgers[shallow_standings[i]];
         TDF_TRY(tdf_survey_find_rows(survey, ledger, ledger->columns.key, low, high));
-        for (size_t j = 0; j < survey->rows.count; j++)
+        for (size_t j = 0; j < survey->rows.count; j++) {
+            if (j + LOOK_AHEAD < survey->rows.count)
+                tdf_ledger_prefetch(ledger, survey->rows.items[j + LOOK_AHEAD]);
             if (!is_behind(at, ledger, survey->rows.items[j]))
                 TDF_TRY(tdf_survey_deepen(survey, shallow_standings[i], survey->rows.items[j]));
+        }
     }
     at->next_shallow = first_shallow_key(survey, high + 1);
     at->span *= at->span < WIDEST_SPAN ? 2 : 1;
@@ -86,7 +90,8 @@ static inline tdf_entry take(cursor *at, const tdf_entry *next)
     tdf_cells *cells = &at->survey->reducer.cells;
     if (next == cells->fresh.items)
         return tdf_cells_pop_fresh(cells);
-    at->next_previous++;
+    if (++at->next_previous + LOOK_AHEAD < at->survey->previous.count)
+        __builtin_prefetch(&cells->all.items[next[LOOK_AHEAD].cell]);
     return *next;
 }
 

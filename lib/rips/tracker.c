@@ -96,7 +96,8 @@ static tdafeat_status place_distinct_points(tdf_tracker *tracker, uint64_t n_fir
             buckets[bucket] = (uint32_t)tracker->space.count;
             tdf_space_set_point(&tracker->space, buckets[bucket], point);
         }
-        tdf_dense_set_leaving(&tracker->survey.dense, buckets[bucket], note_copy(tracker, buckets[bucket], index));
+        tdf_dense_set_leaving(&tracker->survey.dense, buckets[bucket],
+                              note_copy(tracker, buckets[bucket], index));
     }
     tdf_release(tracker->survey.context, buckets);
     return TDAFEAT_OK;

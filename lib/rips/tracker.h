@@ -15,11 +15,11 @@ typedef struct tdf_tracker {
     tdf_space space;
     tdf_survey survey;
 
-    uint64_t origin;  /* the ring's end at time 0 */
-    uint64_t n_taken; /* how many of the ring's points, a provisional one aside */
+    uint64_t origin;            /* the ring's end at time 0 */
+    uint64_t n_taken;           /* how many of the ring's points, a provisional one aside */
     tdf_time *last_copy_leaves; /* for each slot */
-    uint32_t *slot_of;   /* for each place in the window */
-    uint32_t *vacancies; /* a stack, lowest slot on top */
+    uint32_t *slot_of;          /* for each place in the window */
+    uint32_t *vacancies;        /* a stack, lowest slot on top */
     size_t n_vacancies;
     uint32_t provisional_slot;
     size_t n_strays; /* points since the restart that the key scale suits badly */
