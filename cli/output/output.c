@@ -158,23 +158,20 @@ Output *output_open(const char *path, GError **error)
     return g_steal_pointer(&output);
 }
 
-Output *output_open_live(const char *path, gboolean keep, gboolean *is_empty, GError **error)
+gboolean output_make_live(Output *output, gboolean keep, gboolean *is_empty, GError **error)
 {
-    g_autoptr(Output) output = output_open(path, error);
     *is_empty = TRUE;
-    if (!output || !output->temporary)
-        return g_steal_pointer(&output);
+    if (!output->temporary)
+        return TRUE;
     close(output->descriptor);
     unlink(output->temporary);
     g_clear_pointer(&output->temporary, g_free);
     int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (keep ? 0 : O_TRUNC);
     output->descriptor = open(output->target, flags, 0666);
-    if (output->descriptor < 0) {
-        fail_system(error, errno, "write", output->name);
-        return NULL;
-    }
+    if (output->descriptor < 0)
+        return fail_system(error, errno, "write", output->name);
     *is_empty = lseek(output->descriptor, 0, SEEK_END) == 0;
-    return g_steal_pointer(&output);
+    return TRUE;
 }
 
 void output_free(Output *output)

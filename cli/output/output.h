@@ -11,9 +11,9 @@ typedef struct Output Output;
  * A pipe or a device is written directly, and a symbolic link is followed. */
 Output *output_open(const char *path, GError **error);
 
-/* As output_open(), for rows that others read as they come: a file is written in place, and each
- * flush lasts. `keep` appends to what it holds. */
-Output *output_open_live(const char *path, gboolean keep, gboolean *is_empty, GError **error);
+/* Call it before writing, for rows that others read as they come: a file is then written in place,
+ * and each flush lasts. `keep` appends to what the file holds. */
+gboolean output_make_live(Output *output, gboolean keep, gboolean *is_empty, GError **error);
 
 /* An output that only collects, for a thread to fill and output_append() to pass on. */
 Output *output_new_buffer(void);

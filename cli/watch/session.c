@@ -17,7 +17,7 @@ typedef struct {
     tdafeat_context *context;
     WatchState *state;
     SeriesFeed *feed;
-    Output *output; /* NULL before the first sample, so that a refused run changes no file */
+    Output *output;
 
     tdafeat_extractor *asked_for;       /* by the options */
     const tdafeat_extractor *extractor; /* in use; NULL before the first sample */
@@ -75,13 +75,14 @@ static gboolean wait_for_input(int descriptor, void *user, GError **error)
     return FALSE;
 }
 
-static gboolean open_output(Session *session, GError **error)
+/* Not before the first sample, so that a run that is refused changes no file. */
+static gboolean start_output(Session *session, GError **error)
 {
-    const WatchOptions *options = session->options;
     gboolean is_empty;
-    session->output = output_open_live(options->output, options->state != NULL, &is_empty, error);
-    if (!session->output || !is_empty)
-        return session->output != NULL;
+    if (!output_make_live(session->output, session->options->state != NULL, &is_empty, error))
+        return FALSE;
+    if (!is_empty)
+        return TRUE;
     series_write_stamp_names(session->output, series_feed_file(session->feed));
     for (GStrv name = session->column_names; *name; name++)
         csv_text(session->output, *name);
@@ -107,7 +108,7 @@ static gboolean begin(Session *session, const char *first_key, GError **error)
              tdafeat_monitor_baseline(first->monitor));
     session->column_names = grid_column_names(session->extractor);
     session->row = g_new(double, tdafeat_extractor_columns(session->extractor));
-    return open_output(session, error);
+    return start_output(session, error);
 }
 
 static gboolean write_row(Session *session, Watched *series, const FeedSample *sample,
@@ -245,11 +246,14 @@ static void summarise(const Session *session)
 }
 
 /* A file that cannot be written should fail now, not when the first line has come. */
-static gboolean try_outputs(const WatchOptions *options, GError **error)
+static gboolean open_outputs(Session *session, GError **error)
 {
-    g_autoptr(Output) rows = output_open(options->output, error);
-    g_autoptr(Output) state = rows && options->state ? output_open(options->state, error) : NULL;
-    return rows && (state || !options->state);
+    const WatchOptions *options = session->options;
+    session->output = output_open(options->output, error);
+    if (!session->output || !options->state)
+        return session->output != NULL;
+    g_autoptr(Output) trial = output_open(options->state, error);
+    return trial != NULL;
 }
 
 static gboolean open_inputs(Session *session, GError **error)
@@ -267,7 +271,7 @@ gboolean watch_run(const WatchOptions *options, tdafeat_context *context, GError
 {
     g_auto(Session) session = {.options = options, .context = context};
     session.asked_for = grid_open(&options->grid, context, error);
-    if (!session.asked_for || !open_inputs(&session, error) || !try_outputs(options, error))
+    if (!session.asked_for || !open_inputs(&session, error) || !open_outputs(&session, error))
         return FALSE;
     g_autoptr(GError) ending = NULL;
     gboolean ok = follow_feed(&session, &ending);

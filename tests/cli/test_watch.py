@@ -1,5 +1,6 @@
 """tdafeat watch."""
 
+import os
 import random
 import select
 import shutil
@@ -180,6 +181,17 @@ def test_an_output_file_grows_with_the_state_and_is_replaced_without(tdafeat, tm
     for state, cut in (STATE, 30), (STATE, 61), ((), 61):
         tdafeat("watch", *RETURNS, *state, "-o", "rows.csv", stdin="".join(lines[:cut]))
         assert cut < 61 or (tmp_path / "rows.csv").read_text() == expected
+
+
+def test_rows_can_go_to_a_named_pipe(start, tmp_path):
+    os.mkfifo(tmp_path / "rows")
+    process = start(*RETURNS, "-o", "rows")
+    with (tmp_path / "rows").open() as rows:
+        time.sleep(0.05)  # a writer that closed the pipe and opened it again would show now
+        assert not select.select([rows], [], [], 0)[0]
+        send(process, timed(prices(20)), 0)
+        process.stdin.close()
+        assert len(body(rows.read())) == 20 - FIRST_ROW
 
 
 def test_symbols_have_their_own_streams_and_bookmarks(tdafeat, write):
