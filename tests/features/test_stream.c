@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <tdafeat/monitor.h>
 #include <unistd.h>
 
 #include "features/host.h"
@@ -106,6 +107,24 @@ static void tell_story(tdafeat_context *context, const double *prices, double *r
     tdafeat_extractor_free(extractor);
 }
 
+/* Gives the score of the last price, with the monitor restored before each. */
+static double tell_monitor_story(tdafeat_context *context, const double *prices)
+{
+    tdafeat_monitor *monitor;
+    INSIST(tdafeat_monitor_new(context, 1, 1, &monitor));
+    assert_ok(tdafeat_monitor_set_baseline(monitor, 20));
+    for (size_t i = 0, size; i < 22; i++) {
+        unsigned char saved[512];
+        assert_ok(tdafeat_monitor_save(monitor, saved, sizeof saved, &size));
+        tdafeat_monitor_free(monitor);
+        INSIST(tdafeat_monitor_restore(context, saved, size, &monitor));
+        INSIST(tdafeat_monitor_push(monitor, prices + i));
+    }
+    double score = tdafeat_monitor_score(monitor);
+    tdafeat_monitor_free(monitor);
+    return score;
+}
+
 static double *random_prices(uint64_t seed, size_t length)
 {
     double *prices = malloc(length * sizeof *prices), price = 100;
@@ -117,15 +136,16 @@ static double *random_prices(uint64_t seed, size_t length)
 static void each_allocation_can_fail(void **state)
 {
     (void)state;
-    double *prices = random_prices(7, STORY_LENGTH), expected[9 * STORY_COLUMNS];
+    double *prices = random_prices(7, STORY_LENGTH), expected[9 * STORY_COLUMNS + 1];
     size_t n_allocations = 0;
     for (size_t failing = 0; failing <= n_allocations; failing++) {
         faulty_host host;
-        double rows[9 * STORY_COLUMNS] = {0};
+        double rows[9 * STORY_COLUMNS + 1] = {0};
         host_open(&host);
         if (failing > 0)
             host_fail_allocation(&host, failing);
         tell_story(host.context, prices, rows);
+        rows[9 * STORY_COLUMNS] = tell_monitor_story(host.context, prices);
         if (failing == 0) {
             n_allocations = host.allocations;
             memcpy(expected, rows, sizeof rows);
