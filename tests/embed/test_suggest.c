@@ -109,7 +109,8 @@ static void lorenz_and_rossler_unfold_in_three_dimensions(void **state)
     fill_flow(lorenz, 0.01);
     tdafeat_suggester *suggester = study(*state, LONGEST);
     size_t lag = tdafeat_suggester_choice(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION), count = 0;
-    const double *curve = tdafeat_suggester_curve(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION, &count);
+    const double *curve =
+        tdafeat_suggester_curve(suggester, TDAFEAT_SUGGEST_AUTOCORRELATION, &count);
     for (size_t i = 0; i < count; i++)
         assert_close(curve[2 * i + 1], autocorrelation((size_t)curve[2 * i]), 1e-11);
     double level = fabs(autocorrelation(lag)) < 0.1 ? 0 : autocorrelation(1) * exp(-1);
