@@ -132,7 +132,7 @@ class Vectorizer:
         """For each diagram a curve; a landscape has one for each layer, an image each lifetime."""
         handle = self._handle()
         held = [bars_in(bars, self.homology) for bars in diagrams]
-        pairs = floats(np.concatenate(held or [[]]))
+        pairs = floats(np.concatenate([np.empty((0, 2)), *held]))
         counts = np.array([len(bars) for bars in held], np.uintp)
         vectors = np.empty((len(held), handle.length()))
         handle.apply_many(pairs, counts, len(held), self.homology, vectors, vectors.shape[1])
