@@ -73,10 +73,16 @@ def ratio_table(results: Iterable[Result], against: str) -> str:
 
 
 def weakest(results: dict[str, Result]) -> str:
+    """Every case under twice its fastest peer, and at least five."""
+    ranked = [
+        (result.case.name, ratio, peer.tool)
+        for result in by_ratio(results.values(), "peers")
+        if (peer := result.fastest_peer()) and (ratio := result.ratio(peer))
+    ]
     lines = [
-        f"- `{r.case.name}` is {times(r.ratio(peer))} times as fast as {peer.tool}."
-        for r in [r for r in by_ratio(results.values(), "peers") if r.ours.seconds][:5]
-        if (peer := r.fastest_peer())
+        f"- `{name}` runs at {digits(ratio)} times the speed of {tool}."
+        for place, (name, ratio, tool) in enumerate(ranked)
+        if place < 5 or ratio < 2
     ]
     timed = by_ratio(results.values(), "peers") + by_ratio(results.values(), "itself")
     missed = [f"`{r.case.name}`" for r in timed if r.meets_target() is False]

@@ -129,7 +129,7 @@ class Job:
         parts = [self.what, grid, str(self.options)]
         parts += [f"dimension {self.dimension}"] * (self.dimension != 3)
         parts += [f"stride {self.stride}"] * (self.stride != 1)
-        rows = f"{self.rows:,} rows"
+        rows = f"{self.rows:,} rows" if self.rows > 1 else "one row"
         return ", ".join([*parts, f"{self.series:,} series of {rows}" if self.series > 1 else rows])
 
     def case(
