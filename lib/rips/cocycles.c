@@ -41,45 +41,54 @@ static tdf_part *parts_of(const tdf_cocycles *cocycles, const tdf_node *node)
     return tdf_pool_at(&cocycles->pool, node->parts);
 }
 
-/* Where a simplex is in the table, or belongs. */
-static uint32_t *bucket_of(const tdf_cocycles *cocycles, const tdf_term *term)
+static uint32_t hash_of(const tdf_term *term)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < term->n_vertices; i++)
         hash = (hash + term->vertices[i] + 1) * 0x9e3779b97f4a7c15U;
-    for (size_t place = hash >> 32;; place++) {
-        uint32_t *bucket = &cocycles->table.items[place & (cocycles->table.count - 1)];
-        if (*bucket == TDF_NO_NODE || tdf_same_simplex(term_of(cocycles, *bucket), term))
+    return (uint32_t)(hash >> 32);
+}
+
+/* Where a simplex is in the table, or belongs. */
+static tdf_bucket *bucket_of(const tdf_cocycles *cocycles, const tdf_term *term, uint32_t hash)
+{
+    for (size_t place = hash;; place++) {
+        tdf_bucket *bucket = &cocycles->table.items[place & (cocycles->table.count - 1)];
+        if (bucket->node == TDF_NO_NODE ||
+            (bucket->hash == hash && tdf_same_simplex(term_of(cocycles, bucket->node), term)))
             return bucket;
     }
 }
 
 static tdafeat_status grow_table(tdf_cocycles *cocycles)
 {
-    size_t size = tdf_max_size(256, 2 * cocycles->table.count);
+    size_t size = tdf_max_size(256, 4 * cocycles->table.count);
     TDF_TRY(TDF_RESERVE(context_of(cocycles), cocycles->table, size));
     cocycles->table.count = size;
-    memset(cocycles->table.items, 0xff, size * sizeof(uint32_t));
-    for (uint32_t node = 0; node < cocycles->nodes.count; node++)
-        *bucket_of(cocycles, term_of(cocycles, node)) = node;
+    memset(cocycles->table.items, 0xff, size * sizeof(tdf_bucket));
+    for (uint32_t node = 0; node < cocycles->nodes.count; node++) {
+        uint32_t hash = hash_of(term_of(cocycles, node));
+        *bucket_of(cocycles, term_of(cocycles, node), hash) = (tdf_bucket){hash, node};
+    }
     return TDAFEAT_OK;
 }
 
 /* The pool runs out of handles before the nodes run out of numbers. */
 static tdafeat_status find_node(tdf_cocycles *cocycles, const tdf_term *term, uint32_t *node)
 {
-    if (2 * cocycles->nodes.count >= cocycles->table.count)
+    if (3 * cocycles->nodes.count >= 2 * cocycles->table.count)
         TDF_TRY(grow_table(cocycles));
-    uint32_t *bucket = bucket_of(cocycles, term);
-    if (*bucket == TDF_NO_NODE) {
+    uint32_t hash = hash_of(term);
+    tdf_bucket *bucket = bucket_of(cocycles, term, hash);
+    if (bucket->node == TDF_NO_NODE) {
         size_t size = cocycles->flow->chain.term_size;
         tdf_node fresh = {.founder = TDF_NO_CELL};
         TDF_TRY(tdf_pool_take(&cocycles->pool, context_of(cocycles), size, &fresh.term));
         ((tdf_term *)memcpy(tdf_pool_at(&cocycles->pool, fresh.term), term, size))->coefficient = 1;
         TDF_TRY(TDF_APPEND(context_of(cocycles), cocycles->nodes, fresh));
-        *bucket = (uint32_t)(cocycles->nodes.count - 1);
+        *bucket = (tdf_bucket){hash, (uint32_t)(cocycles->nodes.count - 1)};
     }
-    *node = *bucket;
+    *node = bucket->node;
     return TDAFEAT_OK;
 }
 

@@ -30,11 +30,16 @@ typedef struct tdf_node {
     uint32_t sum;    /* scratch: its coefficient in the sum being formed, plus one */
 } tdf_node;
 
+typedef struct tdf_bucket {
+    uint32_t hash;
+    uint32_t node;
+} tdf_bucket;
+
 typedef struct tdf_cocycles {
     tdf_flow *flow;
     tdf_cells *cells;
     TDF_ARRAY(tdf_node) nodes;
-    TDF_ARRAY(uint32_t) table; /* nodes by their vertices, with open addressing */
+    TDF_ARRAY(tdf_bucket) table; /* nodes by their vertices, with open addressing */
     tdf_pool pool;
     TDF_ARRAY(tdf_part) parts;
     TDF_ARRAY(uint32_t) stack;

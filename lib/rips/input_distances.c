@@ -95,7 +95,7 @@ static tdafeat_status landmark_diagram(tdafeat_context *context, const tdf_rips_
                                      (uint32_t)landmarks->points[column])
                           .measure;
     tdf_space space = tdf_space_of_matrix(context, lower, landmarks->count, true);
-    tdafeat_status status = tdf_route_diagram(context, options, &space, 0, diagram);
+    tdafeat_status status = tdf_route_diagram(context, options, &space, diagram);
     tdf_release(context, lower);
     return status;
 }
@@ -112,7 +112,7 @@ tdafeat_status tdf_matrix_diagram(tdafeat_context *context, const tdf_rips_optio
     TDF_TRY(tdf_choose_landmarks(context, &space, landmarks));
     units.origins = landmarks->points;
     TDF_TRY(landmarks->points ? landmark_diagram(context, options, &space, landmarks, diagram)
-                              : tdf_route_diagram(context, options, &space, 0, diagram));
+                              : tdf_route_diagram(context, options, &space, diagram));
     return tdf_finish_bars(context, options, units, diagram);
 }
 
@@ -176,7 +176,7 @@ static tdafeat_status diagram_as_matrix(tdafeat_context *context, const tdf_rips
     for (const tdf_edge *edge = edges->items; edge < edges->items + edges->count; edge++)
         lower[(size_t)edge->high * (edge->high - 1) / 2 + edge->low] = edge->measure;
     tdf_space space = tdf_space_of_matrix(context, lower, n_points, true);
-    tdafeat_status status = tdf_route_diagram(context, options, &space, 0, diagram);
+    tdafeat_status status = tdf_route_diagram(context, options, &space, diagram);
     tdf_release(context, lower);
     return status;
 }

@@ -5,8 +5,8 @@
 #include "rips/options.h"
 #include "rips/space.h"
 
-/* Points must be distinct and ascending in coordinate `axis`. The bars are left as measures. */
+/* The space may be scrambled. The bars are left as measures. */
 tdafeat_status tdf_route_diagram(tdafeat_context *context, const tdf_rips_options *options,
-                                 tdf_space *space, size_t axis, tdafeat_diagram *diagram);
+                                 tdf_space *space, tdafeat_diagram *diagram);
 
 #endif

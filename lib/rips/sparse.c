@@ -49,25 +49,25 @@ static uint32_t rank_of(const sparse_graph *sparse, uint32_t from, uint32_t to)
     return found->vertex == to ? found->rank : UINT32_MAX;
 }
 
-static inline void note_if_earlier(candidates *among, uint32_t place, uint32_t rank, uint64_t *set)
-{
-    among->found_ranks[place] = rank;
-    set[place / TDF_BLOCK] |= (uint64_t)(rank < among->rank) << place % TDF_BLOCK;
-}
-
+/* A vertex that is no candidate writes to a spare place, which is faster than a branch. */
 static void find_adjacent_candidates(const sparse_graph *sparse, uint32_t vertex, uint64_t *set)
 {
-    candidates *among = sparse->candidates;
-    memset(set, 0, tdf_blocks(among->count) * sizeof *set);
-    if (degree(sparse, vertex) > LOPSIDED * among->count) {
-        for (uint32_t place = 0; place < among->count; place++)
-            note_if_earlier(among, place, rank_of(sparse, vertex, among->vertices[place]), set);
-        return;
+    const candidates among = *sparse->candidates;
+    uint32_t *found = among.found_ranks;
+    if (degree(sparse, vertex) > LOPSIDED * among.count) {
+        for (size_t place = 0; place < among.count; place++)
+            found[place] = rank_of(sparse, vertex, among.vertices[place]);
+    } else {
+        const neighbour *next = sparse->neighbours + sparse->starts[vertex];
+        memset(found, 0xff, among.count * sizeof *found);
+        for (const neighbour *end = next + degree(sparse, vertex); next < end; next++)
+            found[tdf_min_size(among.place_of[next->vertex], among.count)] = next->rank;
     }
-    for (size_t i = sparse->starts[vertex]; i < sparse->starts[vertex + 1]; i++) {
-        neighbour next = sparse->neighbours[i];
-        if (among->place_of[next.vertex] != NO_PLACE)
-            note_if_earlier(among, among->place_of[next.vertex], next.rank, set);
+    for (size_t start = 0; start < among.count; start += TDF_BLOCK) {
+        uint64_t word = 0;
+        for (size_t place = tdf_min_size(start + TDF_BLOCK, among.count); place-- > start;)
+            word = 2 * word + (found[place] < among.rank);
+        set[start / TDF_BLOCK] = word;
     }
 }
 
@@ -171,7 +171,7 @@ static tdafeat_status build(sparse_graph *sparse, tdafeat_context *context, size
             tdf_max_size(most_candidates, tdf_min_size(degree(sparse, sparse->edges[i].high),
                                                        degree(sparse, sparse->edges[i].low)));
     sparse->graph.link_blocks = most_candidates / TDF_BLOCK + 1;
-    among->vertices = tdf_allocate(context, most_candidates, 3 * sizeof(uint32_t));
+    among->vertices = tdf_allocate(context, most_candidates + 1, 3 * sizeof(uint32_t));
     if (!among->vertices)
         return TDAFEAT_ERR_MEMORY;
     among->ranks = among->vertices + most_candidates;
@@ -179,33 +179,33 @@ static tdafeat_status build(sparse_graph *sparse, tdafeat_context *context, size
     return TDAFEAT_OK;
 }
 
-/* Cells of the top dimension are sought only while a class is waiting to die. */
-static tdafeat_status feed_edge(tdf_reducer *reducer, tdf_edge edge, tdf_verdict *verdict)
+/* Going vertex by vertex keeps the lists in cache. Cells of the top dimension are sought
+ * everywhere, as in a large sparse graph some class is nearly always waiting to die. */
+static tdafeat_status find_cells(const sparse_graph *sparse, tdf_reducer *reducer,
+                                 tdf_verdict *verdict)
 {
     tdf_matching *matching = reducer->flow.matching;
-    size_t top = reducer->max_homology, min_size = 0;
-    size_t max_size = top == 0 || tdf_reducer_awaits_death(reducer) ? top : top - 1;
-    do {
-        uint32_t first = TDF_NO_CELL;
-        TDF_TRY(tdf_classify(matching, edge, max_size, verdict));
-        if (verdict->cells.count > 0)
-            TDF_TRY(tdf_cells_add(&reducer->cells, &matching->link, verdict->cells.items,
-                                  verdict->cells.count, min_size, &first));
-        while (reducer->cells.fresh.count > 0) {
-            tdf_entry entry = tdf_cells_pop_fresh(&reducer->cells);
-            TDF_TRY(tdf_reducer_feed(reducer, &entry));
+    for (uint32_t high = 0; high < sparse->graph.n_vertices; high++)
+        for (size_t i = sparse->starts[high];
+             i < sparse->starts[high + 1] && sparse->neighbours[i].vertex < high; i++) {
+            uint32_t first = TDF_NO_CELL;
+            tdf_edge edge = {TDF_UNMEASURED, high, sparse->neighbours[i].vertex};
+            TDF_TRY(tdf_classify(matching, edge, reducer->max_homology, verdict));
+            if (verdict->cells.count > 0)
+                TDF_TRY(tdf_cells_add(&reducer->cells, &matching->link, verdict->cells.items,
+                                      verdict->cells.count, 0, &first));
         }
-        min_size = ++max_size;
-    } while (max_size == top && tdf_reducer_awaits_death(reducer));
     return TDAFEAT_OK;
 }
 
-static tdafeat_status sweep(tdf_reducer *reducer, const tdf_edges *edges, size_t n_vertices,
-                            tdf_verdict *verdict, tdafeat_diagram *diagram)
+static tdafeat_status sweep(tdf_reducer *reducer, size_t n_vertices, tdafeat_diagram *diagram)
 {
     TDF_TRY(tdf_reducer_start(reducer, n_vertices, n_vertices, diagram));
-    for (size_t rank = 0; rank < edges->count; rank++)
-        TDF_TRY(feed_edge(reducer, edges->items[rank], verdict));
+    while (reducer->cells.fresh.count > 0) {
+        tdf_entry entry = tdf_cells_pop_fresh(&reducer->cells);
+        TDF_TRY(tdf_matching_tick(reducer->flow.matching));
+        TDF_TRY(tdf_reducer_feed(reducer, &entry));
+    }
     for (uint32_t vertex = 0; vertex < n_vertices; vertex++)
         tdf_reducer_close_component(reducer, vertex);
     return TDAFEAT_OK;
@@ -233,7 +233,9 @@ tdafeat_status tdf_sparse_diagram(tdafeat_context *context, const tdf_rips_optio
     if (status == TDAFEAT_OK)
         status = tdf_reducer_init(&reducer, &matching, options->max_homology, options->field);
     if (status == TDAFEAT_OK)
-        status = sweep(&reducer, edges, n_vertices, &verdict, diagram);
+        status = find_cells(&sparse, &reducer, &verdict);
+    if (status == TDAFEAT_OK)
+        status = sweep(&reducer, n_vertices, diagram);
     tdf_verdict_release(&verdict, context);
     tdf_reducer_release(&reducer);
     tdf_matching_release(&matching);

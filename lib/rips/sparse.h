@@ -2,11 +2,8 @@
 #ifndef TDF_RIPS_SPARSE_H
 #define TDF_RIPS_SPARSE_H
 
-#include "core/memory.h"
-#include "rips/edge.h"
+#include "rips/edge_lists.h"
 #include "rips/options.h"
-
-typedef TDF_ARRAY(tdf_edge) tdf_edges;
 
 /* Sorts the edges, which must be distinct. The bars are left as measures. */
 tdafeat_status tdf_sparse_diagram(tdafeat_context *context, const tdf_rips_options *options,
