@@ -1,8 +1,8 @@
 #include "rips/bars.h"
 
-#include <float.h>
 #include <math.h>
 
+#include "core/noise_floor.h"
 #include "core/sort.h"
 
 void tdf_extent_include(tdf_extent *extent, double low, double high)
@@ -17,13 +17,10 @@ int tdf_extent_exponent(tdf_extent extent)
     return is_safe ? 0 : ilogb(extent.largest);
 }
 
-/* Rounding splits exact ties into bars no longer than this. */
 static double noise_floor(const tdf_rips_options *options, const tdf_bar_units *units)
 {
-    if (options->noise_floor != TDAFEAT_NOISE_FLOOR_AUTO)
-        return options->noise_floor;
-    return ldexp(1e-9 * units->extent.widest + 8 * DBL_EPSILON * units->extent.largest,
-                 units->exponent);
+    double floor = tdf_noise_floor(options->noise_floor, units->extent.widest, units->extent.largest);
+    return options->noise_floor == TDAFEAT_NOISE_FLOOR_AUTO ? ldexp(floor, units->exponent) : floor;
 }
 
 static bool convert_to_lengths(tdf_barcode *barcode, const tdf_bar_units *units)

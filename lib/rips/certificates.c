@@ -73,7 +73,7 @@ static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot)
     const uint16_t *row =
         dense->leaves ? handicap_the_old(certifier, slot) : tdf_dense_row(dense, slot);
     size_t count = dense->space->count;
-    size_t wanted = (size_t)((dense->leaves ? 2.5 : 1.5) * sqrt((double)count));
+    size_t wanted = (size_t)((dense->leaves ? 2.5 : 1.2) * sqrt((double)count));
     uint16_t typical = tdf_dense_typical_key(dense, slot);
     uint16_t low = typical > CLOSEST_WITNESS ? typical - CLOSEST_WITNESS : 0;
     unsigned high = low;

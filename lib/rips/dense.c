@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/sort.h"
+#include "core/numbers.h"
 #include "core/threads.h"
 
 enum {
@@ -181,13 +181,6 @@ void tdf_dense_release(tdf_dense *dense, tdafeat_context *context)
     tdf_release(context, dense->slots);
 }
 
-static inline bool is_less(const double *a, const double *b)
-{
-    return *a < *b;
-}
-
-TDF_DEFINE_SORT(sort_measures, double, is_less)
-
 /* A median, so that outliers cannot squeeze all other edges into a few keys. */
 static double typical_measure(const tdf_space *space, double limit)
 {
@@ -199,7 +192,7 @@ static double typical_measure(const tdf_space *space, double limit)
         if (measure > 0.0 && measure < 0x1p1023)
             sample[count++] = measure;
     }
-    sort_measures(sample, count);
+    tdf_sort_numbers(sample, count);
     return count > 0 ? sample[count / 2] : 1.0;
 }
 

@@ -5,12 +5,6 @@
 #include "rips/apex.h"
 #include "rips/lanes.h"
 
-#ifndef TDF_ISA
-#define TDF_ISA plain
-#endif
-#define JOIN(a, b) a##b
-#define KERNELS_FOR(isa) JOIN(tdf_kernels_, isa)
-
 /* Calls a function with a constant number of axes, so that its loop over them unrolls. */
 #define FOR_AXES(n_axes, function, ...)                                                            \
     ((n_axes) == 0   ? function(0, __VA_ARGS__)                                                    \
@@ -374,7 +368,7 @@ static void cover_by_membership(const uint16_t *restrict row, const uint16_t *re
     }
 }
 
-const tdf_kernels KERNELS_FOR(TDF_ISA) = {
+const tdf_kernels TDF_THIS_ISA(tdf_kernels) = {
     .measure = measure,
     .relax = relax,
     .make_keys = make_keys,

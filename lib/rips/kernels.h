@@ -5,6 +5,7 @@
 
 #include <tdafeat/rips.h>
 
+#include "core/dispatch.h"
 #include "rips/edge.h"
 
 /* The slots that may belong to a link. Blocks with none are left out. */
@@ -100,18 +101,11 @@ typedef struct tdf_kernels {
                                 uint16_t witness_key, size_t count, int32_t until, int32_t *cover);
 } tdf_kernels;
 
-extern const tdf_kernels tdf_kernels_plain;
-extern const tdf_kernels tdf_kernels_avx2;
-extern const tdf_kernels tdf_kernels_avx512;
+extern const tdf_kernels TDF_EACH_ISA(tdf_kernels);
 
 static inline const tdf_kernels *tdf_kernels_for(tdafeat_cpu cpu)
 {
-#if defined(__x86_64__)
-    if (cpu != TDAFEAT_CPU_PLAIN)
-        return cpu == TDAFEAT_CPU_AVX512 ? &tdf_kernels_avx512 : &tdf_kernels_avx2;
-#endif
-    (void)cpu;
-    return &tdf_kernels_plain;
+    return TDF_FOR_CPU(tdf_kernels, cpu);
 }
 
 /* Adds one coordinate to a measure. Every path sums in coordinate order, so all round alike. */
