@@ -1,6 +1,6 @@
-"""Usage: describe_abi.py HEADER_FOLDER OUTPUT DEPFILE
+"""Usage: describe_abi.py OUTPUT DEPFILE HEADER_FOLDER...
 
-Writes the prototypes and enumerations of the public headers as a Python module, so that the
+Writes the prototypes and enumerations of the headers as a Python module, so that the
 bindings never repeat them.
 """
 
@@ -23,8 +23,8 @@ def words_of(enumerators: str) -> dict[str, int]:
     return {name[start:].lower(): int(value) for name, value in values.items()}
 
 
-def main(folder: str, output: str, depfile: str) -> None:
-    headers = sorted(Path(folder).glob("*.h"))
+def main(output: str, depfile: str, *folders: str) -> None:
+    headers = [header for folder in folders for header in sorted(Path(folder).glob("*.h"))]
     text = "\n".join(header.read_text(encoding="utf-8") for header in headers)
     code = " ".join(COMMENT_OR_DIRECTIVE.sub("", text).split()).replace("( ", "(")
     tables = {

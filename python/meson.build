@@ -8,15 +8,15 @@ install_subdir('tdafeat', install_dir: python.get_install_dir(), install_tag: 'p
 custom_target(
   output: '_abi.py',
   depfile: '_abi.d',
-  command: [python, files('describe_abi.py'), meson.project_source_root() / 'include/tdafeat',
-            '@OUTPUT@', '@DEPFILE@'],
+  command: [python, files('describe_abi.py'), '@OUTPUT@', '@DEPFILE@',
+            meson.project_source_root() / 'include/tdafeat', meson.current_source_dir()],
   kwargs: in_package,
 )
 
 # The package carries its own copy of each library. The second finds the first already loaded.
 python_library = shared_library(
   'tdafeat-python',
-  'watch.c',
+  'helpers.c',
   objects: libtdafeat.extract_all_objects(recursive: false),
   link_whole: kernels,
   include_directories: public_include,

@@ -1,5 +1,6 @@
 """From diagrams to numbers: descriptors, vectorisations and distances."""
 
+import ctypes
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import count, takewhile
@@ -7,18 +8,31 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ._diagrams import Bars, bars_in, new_diagram
+from ._diagrams import Bars, bars_in, new_diagram, put_bars
 from ._features import descriptor_list
-from ._native import Context, Floats, Handle, call, copy_of, floats
+from ._native import Context, Floats, Handle, Kit, call, copy_of, function
 
 DistanceKind = Literal["bottleneck", "wasserstein", "sliced"]
 VectorKind = Literal["betti", "landscape", "silhouette", "image"]
+
+# Called without conversions, which would take longer than a small diagram does.
+_apply_descriptors = function("descriptors_apply").raw
+_between = function("distance_between").raw
 
 
 def available_descriptors() -> dict[str, str]:
     """How each descriptor is written, and what it measures."""
     usages = takewhile(bool, (call("descriptor_usage", index) for index in count()))
     return {usage: call("descriptor_summary", index) for index, usage in enumerate(usages)}
+
+
+class _Descriptors(Kit):
+    def __init__(self, descriptors: str, homology: int, threshold: float | None) -> None:
+        self.context = Context()
+        self.handle = self.context.new("descriptors", descriptors).set(threshold=threshold)
+        self.diagram = new_diagram(self.context, homology)
+        self.names = list(map(self.handle.column_name, range(self.handle.columns())))
+        self.values = (ctypes.c_double * len(self.names))()
 
 
 def describe(
@@ -32,11 +46,41 @@ def describe(
 
     `threshold` is the one that the diagram was computed with; bars still alive end there.
     """
-    context = Context()
-    handle = context.new("descriptors", descriptor_list(descriptors)).set(threshold=threshold)
-    values = np.empty(handle.columns())
-    handle.apply(new_diagram(context, diagram, homology), None, homology, values, len(values))
-    return {handle.column_name(column): value for column, value in enumerate(values.tolist())}
+    with _Descriptors.lend(descriptor_list(descriptors), homology, threshold) as kit:
+        held, values = put_bars(kit.diagram, diagram, homology), kit.values
+        kit.context.check(
+            _apply_descriptors(
+                kit.handle.pointer, held.pointer, None, homology, values, len(values)
+            )
+        )
+        return dict(zip(kit.names, values[:], strict=True))
+
+
+class _Distance(Kit):
+    def __init__(
+        self,
+        kind: DistanceKind,
+        homology: int,
+        order: float | None = None,
+        directions: int | None = None,
+        threshold: float | None = None,
+    ) -> None:
+        self.context = Context()
+        self.first, self.second = (new_diagram(self.context, homology) for _ in range(2))
+        self._handle = self.context.new("distance", kind)
+        self._handle.set(order=order, directions=directions, threshold=threshold)
+        self._homology = homology
+        self._result = (ctypes.c_double * 1)()
+
+    def between(self, first: Handle, second: Handle) -> float:
+        handle, result = self._handle.pointer, self._result
+        if status := _between(handle, first.pointer, second.pointer, self._homology, result):
+            self.context.check(status)
+        return float(result[0])
+
+
+def _held(context: Context, diagrams: Iterable[Bars], homology: int) -> list[Handle]:
+    return [put_bars(new_diagram(context, homology), bars, homology) for bars in diagrams]
 
 
 def distance(
@@ -53,11 +97,10 @@ def distance(
 
     A Wasserstein distance has `order` 1 by default, and a sliced one 10 `directions`.
     """
-    context = Context()
-    handle = context.new("distance", kind)
-    handle.set(order=order, directions=directions, threshold=threshold)
-    diagrams = [new_diagram(context, bars, homology) for bars in (first, second)]
-    return float(handle.between(*diagrams, homology))
+    with _Distance.lend(kind, homology, order, directions, threshold) as kit:
+        return kit.between(
+            put_bars(kit.first, first, homology), put_bars(kit.second, second, homology)
+        )
 
 
 def distances(
@@ -68,12 +111,11 @@ def distances(
     **options: Any,
 ) -> Floats:
     """The matrix of each `distance` between two of the diagrams."""
-    context = Context()
-    between = context.new("distance", kind).set(**options).between
-    held = [new_diagram(context, bars, homology) for bars in diagrams]
+    kit = _Distance(kind, homology, **options)
+    held = _held(kit.context, diagrams, homology)
     lower = np.zeros((len(held), len(held)))
     for row, diagram in enumerate(held):
-        lower[row, :row] = [between(diagram, other, homology) for other in held[:row]]
+        lower[row, :row] = [kit.between(diagram, other) for other in held[:row]]
     return lower + lower.T
 
 
@@ -119,7 +161,7 @@ class Vectorizer:
     def fit(self, diagrams: Iterable[Bars]) -> "Vectorizer":
         """A copy in which each range that was not given spans these diagrams."""
         handle = self._handle()
-        held = [new_diagram(handle.context, bars, self.homology) for bars in diagrams]
+        held = _held(handle.context, diagrams, self.homology)
         handle.fit(held, len(held), self.homology)
         scale, lifetime = (_ends(_grid(handle, axis)) for axis in ("scale", "lifetime"))
         return replace(self, range=scale, lifetime_range=lifetime)
@@ -130,15 +172,22 @@ class Vectorizer:
 
     def transform(self, diagrams: Iterable[Bars]) -> Floats:
         """For each diagram a curve; a landscape has one for each layer, an image each lifetime."""
-        handle = self._handle()
         held = [bars_in(bars, self.homology) for bars in diagrams]
-        pairs = floats(np.concatenate([np.empty((0, 2)), *held]))
+        pairs = held[0] if len(held) == 1 else np.concatenate([np.empty((0, 2)), *held])
         counts = np.array([len(bars) for bars in held], np.uintp)
-        vectors = np.empty((len(held), handle.length()))
-        handle.apply_many(pairs, counts, len(held), self.homology, vectors, vectors.shape[1])
-        if self.kind in ("landscape", "image") and held:
-            return vectors.reshape(len(held), -1, len(_grid(handle, "scale")))
+        with _Sampler.lend(self) as kit:
+            vectors = np.empty((len(held), *kit.shape))
+            kit.apply(pairs, counts, len(held), self.homology, vectors, kit.length)
         return vectors
+
+
+class _Sampler(Kit):
+    def __init__(self, vectorizer: Vectorizer) -> None:
+        handle = vectorizer._handle()
+        self.context, self.apply, self.length = handle.context, handle.apply_many, handle.length()
+        width = len(_grid(handle, "scale"))
+        has_rows = width and vectorizer.kind in ("landscape", "image")
+        self.shape = (self.length // width, width) if has_rows else (self.length,)
 
 
 def _grid(handle: Handle, axis: str) -> Floats:
@@ -152,4 +201,7 @@ def _ends(grid: Floats) -> tuple[float, float] | None:
 
 def vectorize(diagram: Bars, kind: VectorKind, **options: Any) -> Floats:
     """One diagram through a `Vectorizer`. A range that is not given spans this diagram alone."""
-    return np.asarray(Vectorizer(kind, **options).fit([diagram]).transform([diagram])[0])
+    vectorizer = Vectorizer(kind, **options)
+    if vectorizer.range is None or (kind == "image" and vectorizer.lifetime_range is None):
+        vectorizer = vectorizer.fit([diagram])
+    return np.asarray(vectorizer.transform([diagram])[0])

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._abi import CONSTANTS
-from ._native import Context, Floats, Handle, Progress, copy_of, floats, matrix
-from ._series import Column, Series, for_each_group, read_series, with_gaps
+from ._native import Context, Floats, Handle, Kit, Progress, copy_of, floats
+from ._series import Column, Series, for_each_group, read_series, samples_of, with_gaps
 
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
 Gaps = Literal["keep", "fill"] | None
@@ -188,12 +188,20 @@ def prepare(
     return signal.squeeze(axis="columns")
 
 
+class _Embedding(Kit):
+    def __init__(self, dimension: int, delay: int, skip: int, channels: int) -> None:
+        self.context = Context()
+        embedding = self.context.new("embedding")
+        self.apply = embedding.set(
+            dimension=dimension, delay=delay, skip=skip, channels=channels
+        ).apply
+
+
 def embed(x: ArrayLike, *, dimension: int = 3, delay: int = 1, skip: int = 1) -> Floats:
     """The delay embedding: point i has the samples i * skip + k * delay, channel after channel."""
-    values = matrix(x, "the series")
-    channels = values.shape[1]
-    embedding = Context().new("embedding")
-    embedding.set(dimension=dimension, delay=delay, skip=skip, channels=channels)
-    points = np.empty((embedding.apply(values, len(values), None, 0), channels * dimension))
-    embedding.apply(values, len(values), points, points.size)
+    values = samples_of(x)
+    length, channels = values.shape
+    with _Embedding.lend(dimension, delay, skip, channels) as kit:
+        points = np.empty((kit.apply(values, length, None, 0), channels * dimension))
+        kit.apply(values, length, points, points.size)
     return points

@@ -9,9 +9,9 @@ import operator
 import sys
 import threading
 from collections.abc import Callable, Generator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,6 +24,7 @@ Progress = bool | Callable[[int, int], object]
 _FOLDER = Path(__file__).parent
 _LIBRARY = ctypes.CDLL(str(_FOLDER / "libtdafeat-python.so"))
 _SIZE_MAX = ctypes.c_size_t(-1).value
+_DOUBLE = np.dtype(np.float64)
 _SCALARS: dict[str, Any] = {
     "double": ctypes.c_double,
     "int": ctypes.c_int,
@@ -53,13 +54,19 @@ def _second_library() -> ctypes.CDLL:
         ) from error
 
 
-def floats(values: ArrayLike) -> Floats:
+def floats(values: Any) -> Floats:
     """The values as C reads them, copied only if they must be. A masked value is missing."""
-    if np.iscomplexobj(values):
-        raise TypeError("the values must be real, not complex")
+    if type(values) is np.ndarray and values.dtype is _DOUBLE and values.flags.carray:
+        return values
+    array = np.asarray(values)
+    if array.dtype.kind in "cmMV":
+        raise TypeError(f"the values must be real numbers, not {array.dtype}")
+    if array.dtype == object and "pandas" in sys.modules:
+        array = np.where(sys.modules["pandas"].isna(array), np.nan, array)
     if hasattr(values, "filled"):
-        values = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
-    return np.require(values, np.float64, ["C", "A", "E"])
+        array = np.where(np.ma.getmaskarray(values), np.nan, array)
+    array = np.asarray(array, np.float64, order="C")
+    return array if array.flags.aligned else array.copy()
 
 
 def vector(values: ArrayLike, name: str, length: int | None = None) -> Floats:
@@ -88,14 +95,19 @@ def sizes(values: ArrayLike, name: str) -> NDArray[np.uintp]:
     return array.astype(np.uintp)
 
 
-def copy_of(
-    address: int | None, shape: tuple[int, ...], dtype: Any = np.float64, absent: int = 0
-) -> NDArray[Any]:
-    """An array that the library owns, as one that Python does; all `absent` for NULL."""
-    if not address:
-        return np.full(shape, absent, dtype)
-    array = np.empty(shape, dtype)
-    ctypes.memmove(array.ctypes.data, address, array.nbytes)
+def address_of(array: NDArray[Any]) -> int:
+    """Where a contiguous array starts. The caller keeps it alive."""
+    try:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array.data))  # the quicker way
+    except (TypeError, ValueError):  # read-only or empty
+        return array.ctypes.data
+
+
+def copy_of(address: int | None, shape: tuple[int, ...], dtype: Any = np.float64) -> NDArray[Any]:
+    """An array that the library owns, as one that Python does; zeros for NULL."""
+    array = np.zeros(shape, dtype)
+    if address:
+        ctypes.memmove(address_of(array), address, array.nbytes)
     return array
 
 
@@ -130,7 +142,7 @@ def _array_address(dtype: np.dtype[Any], array: NDArray[Any] | None) -> int | No
     if array is None:
         return None
     assert array.dtype == dtype and array.flags.c_contiguous
-    return array.ctypes.data
+    return address_of(array)
 
 
 def _handle_array(handles: "list[Handle] | None") -> Any:
@@ -170,12 +182,14 @@ class Function:
         results = {**_SCALARS, "void": None, "const char *": ctypes.c_char_p}
         self.raw.restype = results.get(self.result, ctypes.c_void_p)
         self.raw.argtypes = [_SCALARS.get(kind, ctypes.c_void_p) for kind, _ in self.parameters]
-        setting = name.partition("_set_")[2]
+        setting = name.partition("_set_")[2] if len(self.parameters) == 2 else ""
         self._converters = [_converter(kind, setting or label) for kind, label in self.parameters]
         self._outputs = [_SCALARS.get(_pointee(k), ctypes.c_void_p) for k, _ in self.parameters]
 
     def __call__(self, context: "Context | None", *values: Any) -> Any:
-        arguments = [convert(value) for convert, value in zip(self._converters, values)]  # noqa: B905
+        arguments = map(operator.call, self._converters, values)
+        if len(values) == len(self._converters) and self.result == "tdafeat_status" and context:
+            return context.check(self.raw(*arguments))
         outputs = [output() for output in self._outputs[len(values) :]]
         result = self.raw(*arguments, *map(ctypes.byref, outputs))
 
@@ -205,7 +219,7 @@ _Visit = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
 
 
 class _Watch(ctypes.Structure):
-    """See watch.c."""
+    """See helpers.h."""
 
     _fields_ = (
         ("visit_python", ctypes.c_void_p),
@@ -256,8 +270,8 @@ class Context:
         visits = _visits(self._watch, self._progress, self._caught)
         next(visits)
         self._visit = _Visit(visits.send)
-        self._watch.visit_python = ctypes.cast(self._visit, ctypes.c_void_p)
-        _LIBRARY.tdafeat_python_watch(ctypes.c_void_p(self.pointer), ctypes.byref(self._watch))
+        self._watch.visit_python = ctypes.c_void_p.from_buffer(self._visit)
+        function("python_watch").raw(self.pointer, ctypes.addressof(self._watch))
 
         if threads != 1:
             function("context_set_threads")(self, self, threads)
@@ -267,6 +281,10 @@ class Context:
     def __del__(self) -> None:
         for free, pointer in reversed(self.owned):
             free(pointer)
+
+    def cancel(self) -> None:
+        """Stops the running call and every later one, from any thread."""
+        self._watch.stopped = 1
 
     def check(self, status: int) -> None:
         """Ends a call: raises what interrupted it or why it failed, or completes its progress."""
@@ -301,6 +319,13 @@ class Context:
         return Handle(self, kind, pointer)
 
 
+@cache
+def _setter(kind: str, option: str) -> Function:
+    if f"{kind}_set_{option}" not in FUNCTIONS:
+        raise TypeError(f"unexpected option {option!r}")
+    return function(f"{kind}_set_{option}")
+
+
 class Handle:
     """A `tdafeat_<kind>`, whose functions are its methods."""
 
@@ -317,11 +342,9 @@ class Handle:
     def set(self, **options: Any) -> "Handle":
         """Calls the setter of each option that is not None."""
         for name, value in options.items():
-            if f"{self.kind}_set_{name}" not in FUNCTIONS:
-                raise TypeError(f"unexpected option {name!r}")
+            setter = _setter(self.kind, name)
             if value is None:
                 continue
-            setter = function(f"{self.kind}_set_{name}")
             if setter.parameters[1][0] == "const size_t *":
                 numbers = [_whole_number(name, item) for item in np.atleast_1d(value).tolist()]
                 setter(self.context, self, np.array(numbers, np.uintp), len(numbers))
@@ -340,3 +363,44 @@ class Handle:
             buffer = ctypes.create_string_buffer(self.save(None, 0))
             self.save(buffer, len(buffer))
         return buffer.raw
+
+
+_MOST_BYTES_KEPT = 1 << 18
+_memory_used = function("context_memory_used").raw
+
+
+@lru_cache(maxsize=64, typed=True)
+def _idle_kits(*kind_and_options: Any) -> list[Any]:
+    return []
+
+
+class Kit:
+    """Handles that are set up for some options, which costs far more than a small call does.
+
+    `with Subclass.lend(*options) as kit` has one to itself, whichever thread it is on. It is kept
+    for the next call with those options, unless it has grown large.
+    """
+
+    context: Context
+    _idle: list[Any]
+
+    @classmethod
+    def lend(cls, *options: Any) -> Self:
+        try:
+            idle = _idle_kits(cls.__name__, *options)
+        except TypeError:  # an option is a list or an array
+            idle = []
+        try:
+            kit = idle.pop()
+        except IndexError:
+            kit = cls(*options)
+        kit._idle = idle
+        return kit
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: object, value: object, traceback: object) -> None:
+        idle = self.__dict__.pop("_idle")  # or the two would be a cycle
+        if error is None and _memory_used(self.context.pointer) <= _MOST_BYTES_KEPT:
+            idle.append(self)

@@ -8,16 +8,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import Error, Floats, floats, matrix
+from ._native import Error, Floats, matrix
+from ._times import columns_named, filled, oldest_first, plain, seconds, with_times
 
 Column = Hashable | list[Hashable]
 
 BAR_COLUMNS = ("open", "high", "low", "close")
-_PRICE_COLUMNS = {*BAR_COLUMNS, "adj close"}
-_TIME_COLUMNS = {"time", "date", "datetime", "timestamp"}
-_SERIES_COLUMNS = {"symbol", "ticker"}
-_ROUND_THE_CLOCK = 0.95  # the share of its steps that such a series has
-_MOST_STEPS_PER_SAMPLE = 1000
+_CLOSES = (
+    "close",
+    "closeprice",
+    "closelast",
+    "last",
+    "lastprice",
+    "settle",
+    "adjclose",
+    "adjustedclose",
+    "price",
+)
+_PRICE_COLUMNS = {*BAR_COLUMNS, *_CLOSES, "bid", "ask", "mid", "vwap"}
+_SERIES_COLUMNS = {"symbol", "ticker", "pair", "asset", "instrument", "sensorid", "deviceid"}
+_ROW_NUMBERS = ("unnamed0", "index")
 
 
 @dataclass(frozen=True)
@@ -26,11 +36,7 @@ class Series:
     labels: Any = None  # the pandas index of the samples
     names: Sequence[Any] = ()  # of the channels, if there are labels
     prices: bool = False  # whether every channel is a price of a table of prices
-
-    @property
-    def times(self) -> Any:
-        """The labels, if they are times."""
-        return self.labels if self.labels is not None and _are_times(self.labels) else None
+    times: Any = None  # of the samples: instants, durations or numbers
 
     @property
     def knots(self) -> Floats | None:
@@ -38,7 +44,7 @@ class Series:
         times = self.times
         if times is None or times.empty or not (times.is_unique and times.is_monotonic_increasing):
             return None
-        return floats((times - times[0]).total_seconds())
+        return seconds(times)
 
     def table(self, rows: Floats, indices: NDArray[Any], names: Callable[[], Sequence[str]]) -> Any:
         """`rows`, which belong to the samples at `indices`; labelled if the series was."""
@@ -53,84 +59,36 @@ def is_pandas(x: Any) -> bool:
     return pandas is not None and isinstance(x, pandas.Series | pandas.DataFrame)
 
 
-def _are_times(labels: Any) -> bool:
-    return bool(labels.dtype.kind == "M")
+def _in_memory(x: Any) -> Any:
+    """Another library's table as a pandas one: an array of it would have no names or times."""
+    if hasattr(x, "__dask_graph__"):
+        return x.compute()
+    return x.to_pandas() if hasattr(x, "columns") and hasattr(x, "to_pandas") else x
 
 
-def _is_timed(frame: Any) -> bool:
-    return _are_times(frame.index) or _plain(frame.index.name) in _TIME_COLUMNS
-
-
-def _plain(name: Any) -> str:
-    """A column's name, or its first level, without regard to case."""
-    return str(name[0] if isinstance(name, tuple) else name).strip().lower()
-
-
-def columns_named(frame: Any, *words: str) -> list[Hashable]:
-    return [name for word in words for name in frame.columns if _plain(name) == word]
-
-
-def _indexed_by_time(frame: Any) -> Any:
-    """Moves a column of times to the index, unless that has them, and reads times that are text."""
-    if not _is_timed(frame):
-        stamps = [name for name, dtype in frame.dtypes.items() if dtype.kind == "M"]
-        stamps = stamps or columns_named(frame, *_TIME_COLUMNS)
-        if len(stamps) != 1:
-            return frame
-        frame = frame.set_index(stamps[0])
-    if frame.index.inferred_type != "string":
-        return frame
-    try:
-        return frame.set_axis(sys.modules["pandas"].to_datetime(frame.index, format="ISO8601"))
-    except ValueError:
-        name = frame.index.name
-        raise Error(
-            f"convert {name!r} with pandas.to_datetime, so that its order is known"
-        ) from None
-
-
-def _refuse_interleaved(frame: Any) -> None:
-    shares_times = _is_timed(frame) and not frame.index.is_unique
+def _refuse_interleaved(frame: Any, times: Any) -> None:
+    shares_times = times is not None and not times.is_unique
     for name, values in frame.items():
-        named = _plain(name) in _SERIES_COLUMNS and values.nunique() > 1
-        labels = shares_times and values.dtype.kind == "O"
-        if named or (labels and values.groupby(level=0).nunique().max() > 1):
+        named = plain(name) in _SERIES_COLUMNS and values.dtype.kind != "f" and values.nunique() > 1
+        labels = shares_times and values.dtype.kind in "OU"
+        if named or (labels and values.groupby(times).nunique().mean() > 1.5):
             raise Error(f"the table holds several series: pass by={name!r}, or drop that column")
 
 
-def _is_clock_set_back(times: Any) -> bool:
-    """Whether the times have no zone, and each step back is of about an hour, to a repeat."""
-    if not _are_times(times) or times.tz is not None:
-        return False
-    minutes_back = -np.diff(times.to_numpy()) / np.timedelta64(1, "m")
-    back = minutes_back > 0
-    an_hour = (minutes_back >= 30) & (minutes_back <= 60)
-    return bool(np.all((an_hour & times.duplicated()[1:])[back]))
-
-
-def _oldest_first(frame: Any) -> Any:
-    """Orders the samples, and drops copies of them, as the command does."""
-    if not _is_timed(frame):
-        return frame
-    if frame.index.hasnans:
-        raise Error("a sample has no time")
-    times = frame.index
-    if np.sum(times[1:] < times[:-1]) > np.sum(times[1:] > times[:-1]):
-        frame = frame.iloc[::-1]
-    repeats = frame.index.duplicated()
-    if repeats.any() and np.array_equal(repeats, frame.reset_index().duplicated()):
-        frame = frame[~repeats]
-    if frame.index.is_monotonic_increasing or _is_clock_set_back(frame.index):
-        return frame
-    return frame.sort_index(kind="stable")
+def closes_of(frame: Any) -> list[Hashable]:
+    """The columns with the best claim to be a table's prices."""
+    found = columns_named(frame, *_CLOSES)
+    return [name for name in found if plain(name) == plain(found[0])]
 
 
 def _chosen(frame: Any, column: Column) -> Any:
     if column is None:
-        closes = columns_named(frame, "close")
+        closes = closes_of(frame)
         if len(closes) > 1:
             raise Error(f"choose among {closes} with column=")
-        return frame[closes] if closes else frame
+        if closes:
+            return frame[closes]
+        return frame.drop(columns=columns_named(frame, *_ROW_NUMBERS)[: frame.shape[1] - 1])
     names = column if isinstance(column, list) else [column]
     if absent := [name for name in names if name not in frame.columns]:
         raise Error(f"there is no column {absent[0]!r}; there are {list(frame.columns)}")
@@ -138,6 +96,7 @@ def _chosen(frame: Any, column: Column) -> Any:
 
 
 def read_series(x: Any, column: Column = None) -> Series:
+    x = x if type(x) is np.ndarray else _in_memory(x)
     if not is_pandas(x) or x.ndim == 1:
         if column is not None:
             raise Error("column= needs a DataFrame")
@@ -145,52 +104,66 @@ def read_series(x: Any, column: Column = None) -> Series:
             return Series(matrix(x, "the series"))
     if x.index.nlevels > 1:
         raise Error(f"the index has levels {x.index.names}; name the series' one with by=")
-    frame = _indexed_by_time(x.to_frame("value") if x.ndim == 1 else x)
-    _refuse_interleaved(frame)
-    chosen = _oldest_first(_chosen(frame, column))
-    for name, dtype in chosen.dtypes.items():
-        if dtype.kind not in "biuf":
-            raise Error(f"{name!r} holds {dtype}, not numbers; convert it, or choose with column=")
-    prices = bool(columns_named(frame, "close")) and _PRICE_COLUMNS.issuperset(map(_plain, chosen))
-    values = matrix(chosen.to_numpy(np.float64, na_value=np.nan), "the series")
-    return Series(values, chosen.index, list(chosen) if x.ndim > 1 else [x.name], prices)
+    whole = x.to_frame("value") if x.ndim == 1 else x
+    frame, times = with_times(whole, keep=column if isinstance(column, list) else [column])
+    _refuse_interleaved(frame, times)
+    chosen = _chosen(frame, column)
+    for name, values in chosen.items():
+        if values.dtype.kind not in "biuf" and values.infer_objects().dtype.kind not in "biuf":
+            what = "the series" if x.ndim == 1 else repr(name)
+            raise Error(
+                f"{what} holds {values.dtype}, not numbers; convert it, or choose with column="
+            )
+    prices = bool(closes_of(frame)) and _PRICE_COLUMNS.issuperset(map(plain, chosen))
+    values, labels = (
+        matrix(chosen.to_numpy(np.float64, na_value=np.nan), "the series"),
+        chosen.index,
+    )
+    if times is not None:
+        order = oldest_first(times, values)
+        if not np.array_equal(order, np.arange(len(times))):
+            values, labels, times = values[order], labels[order], times[order]
+    return Series(values, labels, list(chosen) if x.ndim > 1 else [x.name], prices, times)
+
+
+def samples_of(x: Any) -> Floats:
+    """The values of a series, oldest first, as `features` reads them."""
+    return read_series(x).values
 
 
 def with_gaps(series: Series, gaps: str | None, prepare: str) -> Series:
     """Makes a missing sample of each absent time step, if `gaps` or its default says so."""
     if gaps not in (None, "keep", "fill"):
         raise Error(f"gaps must be one of keep, fill; not {gaps!r}")
-    times = series.times
-    if gaps == "keep" or (gaps is None and prepare != "paper"):
+    if gaps == "fill" and series.times is None:
+        raise Error("filling gaps needs a pandas object with times")
+    if gaps == "keep" or (gaps is None and prepare != "paper") or series.times is None:
         return series
-    if times is None or not times.is_unique or len(times) < 2:
-        if gaps == "fill":
-            raise Error("filling gaps needs a pandas object with distinct times")
+    if (grid := filled(series.times, only_round_the_clock=gaps is None)) is None:
         return series
-
-    step = times.to_series().diff().mode().iloc[0]
-    steps = (times[-1] - times[0]) // step + 1
-    if gaps is None and len(times) < _ROUND_THE_CLOCK * steps:
-        return series
-    if steps > _MOST_STEPS_PER_SAMPLE * len(times):
-        raise Error(f"filling would make {steps} samples of {len(times)}; is a time wrong?")
-    grid = sys.modules["pandas"].date_range(times[0], times[-1], freq=step, name=times.name)
-    labels = times.union(grid)
-    values = np.full((len(labels), series.values.shape[1]), np.nan)
-    values[labels.get_indexer(times)] = series.values
-    return replace(series, values=values, labels=labels)
+    times, places = grid
+    values = np.full((len(times), series.values.shape[1]), np.nan)
+    values[places] = series.values
+    return replace(series, values=values, labels=times, times=times)
 
 
 def for_each_group(x: Any, by: Hashable, compute: Callable[[Any], Any]) -> Any:
     """Computes each series of a table, and joins the results under their keys."""
+    x = _in_memory(x)
     if not is_pandas(x):
         raise Error("by= needs a pandas object")
+    if x.empty:
+        raise Error("the table is empty")
     if by not in x.index.names:
+        if by not in getattr(x, "columns", ()):
+            raise Error(f"there is no column or index level {by!r} for by=")
         x = x.set_index(by, append=True)
     results = {}
     for key, group in x.groupby(level=by, sort=False, dropna=False, observed=True):
         try:
-            results[key] = compute(group.droplevel(by))
+            results[key] = compute(
+                group.droplevel(by) if group.index.nlevels > 1 else group.reset_index(drop=True)
+            )
         except Error as error:
             error.add_note(f"in the series with {by} = {key!r}")
             raise

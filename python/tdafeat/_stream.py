@@ -8,7 +8,10 @@ from numpy.typing import ArrayLike
 
 from ._diagrams import Diagram, read_diagram
 from ._features import Options, column_names, fill_rows, new_extractor
-from ._native import Context, Error, Floats, Handle, function, matrix, vector
+from ._native import Context, Error, Floats, Handle, floats, function, vector
+from ._series import is_pandas, read_series
+
+_NUMBERS = (float, int, np.floating)
 
 
 class Stream:
@@ -39,7 +42,7 @@ class Stream:
         self._sample = (ctypes.c_double * self._channels)()
         self._row = np.empty(self._extractor.columns())
         self._has_row = ctypes.c_int()
-        self._push = function("stream_push").raw
+        self._push, self._peek = function("stream_push").raw, function("stream_peek").raw
         self._arguments = (
             ctypes.c_void_p(stream.pointer),
             ctypes.c_void_p(ctypes.addressof(self._sample)),
@@ -49,10 +52,10 @@ class Stream:
 
     def _step(self, step: Any, sample: Any) -> Floats | None:
         with self._lock:
-            if self._channels == 1 and isinstance(sample, float):
+            if self._channels == 1 and isinstance(sample, _NUMBERS):
                 self._sample[0] = sample
             else:
-                values = np.asarray(sample, np.float64).ravel().tolist()
+                values = floats(sample).ravel().tolist()
                 if len(values) != self._channels:
                     raise Error(f"a sample has {self._channels} values, not {len(values)}")
                 self._sample[:] = values
@@ -61,7 +64,9 @@ class Stream:
             return self._row.copy() if self._has_row.value else None
 
     def _samples(self, samples: ArrayLike) -> Floats:
-        values = matrix(samples, "samples")
+        table: Any = samples
+        has_each = is_pandas(table) and table.shape[1:] == (self._channels,)
+        values = read_series(table, list(table) if has_each else None).values
         if values.size and values.shape[1] != self._channels:
             raise Error(f"a sample has {self._channels} values, not {values.shape[1]}")
         return values.reshape(-1, self._channels)
@@ -72,10 +77,10 @@ class Stream:
 
     def peek(self, sample: ArrayLike) -> Floats | None:
         """Gives what `push` would, without taking the sample."""
-        return self._step(function("stream_peek").raw, sample)
+        return self._step(self._peek, sample)
 
     def push_many(self, samples: ArrayLike) -> Floats:
-        """Takes samples, and gives the rows that they complete."""
+        """Takes samples, read as `features` reads them, and gives the rows that they complete."""
         values = self._samples(samples)
         with self._lock:
             return fill_rows(self._stream.push_many, values, len(values), len(self._row))[0]

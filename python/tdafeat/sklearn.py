@@ -2,9 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +16,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._features import apply_preparation, column_names, extract, new_extractor
 from ._native import Context, Error, Floats, Handle, floats, function, matrix, sizes
+from ._series import is_pandas
+from ._times import as_times, oldest_first
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -82,6 +86,9 @@ class RollingFeatures(_Features):
         """The features at each row of X."""
         check_is_fitted(self)
         values = self._validated(X, reset=False)
+        times = as_times(X.index) if is_pandas(X) else None
+        if times is not None and np.any(np.diff(oldest_first(times, values)) < 0):
+            raise Error("X must be oldest first, or rows would see the future: sort X and y")
         extractor = self._extractor(Context(self.threads), values.shape[1])
         result = np.full((len(values), extractor.columns()), np.nan)
         try:
@@ -135,13 +142,24 @@ class PanelFeatures(_Features):
             for grid in grids
         ]
 
-    def _row(self, series: Floats) -> Floats:
-        context, channels = Context(), series.shape[1]
-        if channels != self.n_channels_:
-            raise Error(f"a series has {channels} channels, and not {self.n_channels_} as in fit")
-        prepared, _ = apply_preparation(self._extractor(context, channels), series)
-        parts = self._parts(context, channels, len(prepared))
-        return np.concatenate([extract(part, prepared[-part.span() :])[0][0] for part in parts])
+    def _fill(
+        self, rows: Floats, panel: list[Floats], todo: Iterator[int], context: Context
+    ) -> None:
+        """Computes the row of each series that it takes from `todo`, which threads share."""
+        channels = self.n_channels_
+        preparer = self._extractor(context, channels)
+        parts_for = cache(lambda length: self._parts(context, channels, length))
+        for index in todo:
+            try:
+                if (found := panel[index].shape[1]) != channels:
+                    raise Error(f"a series has {found} channels, and not {channels} as in fit")
+                prepared, _ = apply_preparation(preparer, panel[index])
+                parts = parts_for(len(prepared) if self.windows is None else 0)
+                last = [extract(part, prepared[-part.span() :])[0][0] for part in parts]
+                rows[index] = np.concatenate(last)
+            except Error as error:
+                error.add_note(f"in series {index} of the panel")
+                raise
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Checks the options and notes the columns."""
@@ -156,7 +174,18 @@ class PanelFeatures(_Features):
     def transform(self, X: Any) -> Floats:
         """The features of each series."""
         check_is_fitted(self)
-        context = Context(self.threads)
-        threads = function("context_threads")(context, context)
-        with ThreadPoolExecutor(threads) as pool:
-            return np.array(list(pool.map(self._row, self._series(X, reset=False))))
+        panel = self._series(X, reset=False)
+        rows = np.empty((len(panel), len(self.feature_names_out_)))
+        threads = function("context_threads")(None, Context(self.threads))
+        contexts = [Context() for _ in range(min(threads, len(panel)))]
+        todo = iter(range(len(panel)))
+        with ThreadPoolExecutor(len(contexts)) as pool:
+            try:
+                tasks = [pool.submit(self._fill, rows, panel, todo, one) for one in contexts]
+                for task in as_completed(tasks):
+                    task.result()
+            finally:  # after Ctrl-C or an error, the other threads stop too
+                deque(todo, maxlen=0)
+                for context in contexts:
+                    context.cancel()
+        return rows

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._abi import ENUMERATIONS
 from ._features import Gaps, Options, apply_preparation, new_extractor, preparation_of, set_up
 from ._native import Context, Error, Floats, Handle, Progress, call, copy_of, matrix, vector
-from ._series import BAR_COLUMNS, Column, Series, columns_named, is_pandas, read_series, with_gaps
+from ._series import BAR_COLUMNS, Column, Series, is_pandas, read_series, with_gaps
+from ._times import columns_named
 
 Family = Literal["lf", "dtf", "dcf", "stlf", "tde-pca", "pbsf", "fruits", "netf"]
 
@@ -24,7 +25,7 @@ _ONE_SAMPLE = {"dimension": 1, "windows": 1}
 
 def _clock(series: Series) -> Floats | None:
     """Seconds from 1970, on the clock of the series' own time zone."""
-    if series.times is None:
+    if series.times is None or series.times.dtype.kind != "M":
         return None
     since = series.times.tz_localize(None).to_numpy() - np.datetime64("1970-01-01")
     return np.asarray(since / np.timedelta64(1, "s"))

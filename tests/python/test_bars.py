@@ -34,6 +34,11 @@ def test_every_format_gives_the_same_diagram():
     assert_same_bits(tdafeat.diagram(np.c_[rows, columns, lower], "sparse")[1], expected)
 
 
+def test_a_matrix_taken_for_points_gets_a_hint():
+    with pytest.warns(UserWarning, match="distances"):
+        assert tdafeat.diagram([[0, 3], [3, 0]])[0][0, 1] == sqrt(18)
+
+
 def test_landmarks_state_their_error():
     points = noise(60, 2)
     rough = tdafeat.diagram(points, landmarks=20)
@@ -63,6 +68,9 @@ def test_sublevel():
 def test_describe():
     described = tdafeat.describe(tdafeat.diagram(SQUARE), homology=0)
     assert described == {"entropy": pytest.approx(log(3)), "amplitude": 1, "count": 4}
+    assert tdafeat.describe(pd.DataFrame({"birth": [1], "death": [3]}))["amplitude"] == 2
+    with pytest.raises(tdafeat.Error, match="homology"):
+        tdafeat.describe([], homology=-1)
     assert tdafeat.describe([], ["count"]) == {"count": 0}
     assert "entropy" in " ".join(tdafeat.available_descriptors())
     with pytest.raises(tdafeat.Error, match="no H2"):

@@ -3,6 +3,8 @@
 import io
 import pickle
 
+import dask.array
+import dask.dataframe
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,6 +43,8 @@ def test_default_grid_is_the_papers():
         lambda x: x[:, None],
         lambda x: np.frombuffer(b"\0" + x.tobytes(), offset=1),
         lambda x: pd.Series(x, dtype="Int64"),
+        lambda x: pd.Series(x, dtype=object),
+        lambda x: dask.array.from_array(x, 7),
     ],
 )
 def test_every_kind_of_input_gives_the_same_bits(convert):
@@ -55,9 +59,16 @@ def test_channels_are_columns_whatever_the_memory_order():
     assert_same_bits(tdafeat.features(pd.DataFrame(x), **GRID), expected)
 
 
-def test_masked_values_are_missing():
-    x = np.ma.masked_array(noise(60), np.arange(60) == 40)
-    with pytest.raises(tdafeat.Error, match="40"):
+@pytest.mark.parametrize(
+    "x",
+    [
+        np.ma.masked_array(noise(60), np.arange(60) == 40),
+        [*noise(40), pd.NA, 1],
+        [*noise(40), None],
+    ],
+)
+def test_masked_and_null_values_are_missing(x):
+    with pytest.raises(tdafeat.Error, match="index 40"):
         tdafeat.features(x, **GRID)
 
 
@@ -67,6 +78,12 @@ def test_rows_are_labelled_by_their_last_sample():
     table = tdafeat.features(x, stride=4, missing="drop", **GRID)
     assert table.index.equals(x.dropna().index[SPAN - 1 :: 4])
     assert list(table) == tdafeat.feature_names(**GRID)
+
+
+def of_the_command(shell, path, options):
+    words = {name: ",".join(map(str, np.ravel(value))) for name, value in (GRID | options).items()}
+    flags = " ".join(f"--{name.replace('_', '-')} {word}" for name, word in words.items())
+    return pd.read_csv(io.StringIO(shell(f"tdafeat features {path} {flags}")), dtype=str)
 
 
 @pytest.mark.parametrize(
@@ -84,10 +101,7 @@ def test_rows_are_labelled_by_their_last_sample():
 def test_options_and_defaults_are_the_commands(shell, tmp_path, options):
     table = prices().drop(prices().index[200:203])
     table.to_csv(tmp_path / "prices.csv")
-    words = {name: ",".join(map(str, np.ravel(value))) for name, value in options.items()}
-    flags = " ".join(f"--{name.replace('_', '-')} {word}" for name, word in words.items())
-    output = shell(f"tdafeat features prices.csv --delays 2,3 --windows 12,20 {flags}")
-    text = pd.read_csv(io.StringIO(output), dtype=str)
+    text = of_the_command(shell, "prices.csv", options)
     expected = text.iloc[:, 2:].map(float).set_index(pd.to_datetime(text["time"]))
     actual = tdafeat.features(table, **GRID, **options)
     assert list(actual) == list(expected)
@@ -104,6 +118,7 @@ def test_options_and_defaults_are_the_commands(shell, tmp_path, options):
         lambda table: pd.concat([table[:100], table[80:]]),
         lambda table: table.set_axis(table.index.astype(str))[::-1],
         lambda table: table.iloc[::-1].reset_index().astype({"time": str}),
+        lambda table: dask.dataframe.from_pandas(table, 3),
         lambda table: table.rename(columns=str.title).assign(symbol="BTC"),
         lambda table: pd.concat({"BTC": table}, axis=1).swaplevel(axis=1),
     ],
@@ -113,6 +128,60 @@ def test_tables_as_people_hold_them(reshape):
     actual = tdafeat.features(reshape(prices(150)), **GRID)
     assert list(actual.index) == list(expected.index)
     assert_same_bits(actual, expected)
+
+
+HOURS = prices(300).index.delete([200, 201, 250])
+CLOSE = prices(297)["close"].to_numpy().round(3)
+NEW_YORK = HOURS.shift(60, "D").tz_convert("America/New_York")  # over the change to summer time
+FILES = {
+    "price": {"date": HOURS, "price": CLOSE, "volume": 1},
+    "last": {"Date": HOURS, "Last": CLOSE, "Adj Close": CLOSE[::-1]},
+    "adjusted": {"Date": HOURS, "Adj_Close": CLOSE},
+    "date and time": {"Date": HOURS.date, "Time": HOURS.strftime("%H:%M"), "Close": CLOSE},
+    "two times": {"open_time": HOURS, "close": CLOSE, "close_time": HOURS.shift(59, "min")},
+    "epoch": {"unix": HOURS.as_unit("s").astype(int), "close": CLOSE},
+    "epoch and date": {"unix": HOURS.as_unit("ms").astype(int), "date": HOURS, "close": CLOSE},
+    "offsets": {"time": NEW_YORK, "close": CLOSE},
+    "jitter": {"time": HOURS + pd.to_timedelta(np.arange(297) % 3, "s"), "close": CLOSE},
+    "seconds": {"t": np.delete(np.arange(300), [200, 201, 250]) / 4, "value": CLOSE},
+    "days": {"date": pd.date_range("2024", periods=297).strftime("%Y%m%d"), "close": CLOSE},
+}
+
+
+@pytest.mark.parametrize("options", [{}, {"gaps": "fill", "missing": "carry"}], ids=str)
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_read_by_pandas_gives_the_rows_of_the_command(shell, tmp_path, name, options):
+    pd.DataFrame(FILES[name])[::-1].to_csv(tmp_path / "file.csv", index=False)
+    expected = of_the_command(shell, "file.csv", options).iloc[:, 2:].map(float)
+    table = pd.read_csv(tmp_path / "file.csv")
+    assert_same_bits(tdafeat.features(table, **GRID, **options), expected)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.period_range("2024", periods=60, freq="M"),
+        pd.timedelta_range(0, periods=60, freq="s"),
+        pd.Index(pd.date_range("2024", periods=60).date),
+        pd.date_range("2024", periods=60).astype(str),
+    ],
+    ids=lambda index: index.inferred_type,
+)
+def test_every_kind_of_time_orders_the_samples(index):
+    x = pd.Series(noise(60), index)
+    assert_same_bits(tdafeat.features(x[::-1], **GRID), tdafeat.features(noise(60), **GRID))
+    assert_same_bits(tdafeat.embed(x[::-1]), tdafeat.embed(noise(60)))
+
+
+def test_days_of_23_and_25_hours_are_no_gaps():
+    days = pd.date_range("2024-01-01", periods=365, tz="Europe/Paris")
+    signal = tdafeat.prepare(pd.Series(noise(365), days), gaps="fill", missing="carry")
+    assert signal.index.equals(days)
+
+
+def test_row_numbers_are_not_a_channel():
+    table = pd.read_csv(io.StringIO(pd.Series(np.arange(60) % 7, name="value").to_csv()))
+    assert_same_bits(tdafeat.features(table, **GRID), tdafeat.features(table["value"], **GRID))
 
 
 def test_repeated_times():
@@ -146,6 +215,12 @@ def test_interleaved_series_need_by():
         (noise(200), {"prepare": "causal"}, tdafeat.Error, "positive"),
         (noise(4, 4, 4), {}, tdafeat.Error, "dimensions"),
         (noise(60) + 1j, {}, TypeError, "complex"),
+        (np.arange(60).astype("M8[s]"), {}, TypeError, "datetime64"),
+        (prices()[:0], {}, tdafeat.Error, "too short"),
+        (prices()[:0], {"gaps": "fill"}, tdafeat.Error, "too short"),
+        (prices(), {"by": "pair"}, tdafeat.Error, "'pair'"),
+        (pd.concat([prices(), prices(seed=1)]), {}, tdafeat.Error, "same times again"),
+        (pd.Series(noise(60), ["2/1/2024"] * 60), {}, tdafeat.Error, "to_datetime"),
         (noise(60), {"stride": -1}, tdafeat.Error, "stride"),
         (noise(60), {"stride": 2**64 + 1}, tdafeat.Error, "stride"),
         (noise(60), {"dimension": 2.5}, TypeError, "dimension"),

@@ -5,6 +5,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from generated import GRID, SPAN, assert_same_bits, noise, prices, sine
 
@@ -38,10 +39,17 @@ def test_warm_peek_diagram_and_reset():
     assert stream.push(x[0]) is None
 
 
+def test_history_is_read_as_features_reads_it():
+    table = prices(150)
+    stream = tdafeat.Stream(prepare="causal", **GRID)
+    stream.warm(table[:140][::-1])
+    assert_same_bits(stream.push_many(table[140:]), tdafeat.features(table, **GRID)[-10:])
+
+
 def test_a_refused_sample_is_not_taken():
     stream = tdafeat.Stream(**GRID)
     stream.push(1)
-    for sample in (np.nan, None, [1.0, 2.0]):
+    for sample in (np.nan, None, pd.NA, np.ma.masked, [1.0, 2.0]):
         with pytest.raises(tdafeat.Error):
             stream.push(sample)
     with pytest.raises(tdafeat.Error, match="1 values, not 2"):

@@ -8,15 +8,18 @@ import sys
 import threading
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from generated import GRID, noise
+from generated import GRID, assert_same_bits, noise
 
 import tdafeat
+from tdafeat.sklearn import PanelFeatures
 
 MINUTES_OF_WORK = {
     "features": lambda: tdafeat.features(noise(200_000)),
     "diagram": lambda: tdafeat.diagram(noise(1500, 12), max_homology=3),
+    "panel": lambda: PanelFeatures(dimension=12, max_homology=3).fit_transform(noise(4, 1500)),
     "stream": lambda: tdafeat.Stream().push_many(noise(200_000)),
 }
 
@@ -58,6 +61,29 @@ def test_memory_is_freed_without_the_cycle_collector():
         assert context() is None
     finally:
         gc.enable()
+
+
+def test_calls_with_the_same_options_do_not_disturb_each_other():
+    """They share a pool of handles, whether they come from threads or from a signal's handler."""
+
+    def work(seed):
+        bars = tdafeat.diagram(noise(10 + 9 * (seed % 30), 3, seed=seed))
+        return bars[1].tolist(), tdafeat.describe(bars), tdafeat.distance(bars, [(0, 1)])
+
+    expected = [work(seed) for seed in range(200)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(200))) == expected
+
+    large, inner = noise(800, 8), []
+    previous = signal.signal(signal.SIGVTALRM, lambda *_: inner.append(work(3)))
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.001)
+        interrupted = tdafeat.diagram(large)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+    assert inner == [expected[3]]
+    assert_same_bits(interrupted[1], tdafeat.diagram(large)[1])
 
 
 def test_only_numpy_is_imported():

@@ -47,6 +47,17 @@ def test_rolling_rows_stay_aligned():
         assert np.isnan(RollingFeatures(**GRID).fit_transform(frame[:5])).all()
 
 
+def test_rolling_rows_cannot_see_the_future_of_a_table_that_is_newest_first():
+    frame = pd.DataFrame({"x": noise(60)}, index=pd.date_range("2024-01-01", periods=60))
+    with pytest.raises(tdafeat.Error, match="oldest first"):
+        RollingFeatures(**GRID).fit_transform(frame[::-1])
+
+
+def test_an_error_names_its_series():
+    with pytest.raises(tdafeat.Error, match="in series 2 of the panel"):
+        PanelFeatures(**GRID).fit_transform([noise(40), noise(50), noise(5)])
+
+
 def test_rolling_features_in_a_grid_search():
     cyclic = np.arange(1200) // 200 % 2 == 0
     x = np.where(cyclic, sine(1200), 0.7 * noise(1200))
