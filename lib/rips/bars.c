@@ -19,7 +19,8 @@ int tdf_extent_exponent(tdf_extent extent)
 
 static double noise_floor(const tdf_rips_options *options, const tdf_bar_units *units)
 {
-    double floor = tdf_noise_floor(options->noise_floor, units->extent.widest, units->extent.largest);
+    double floor =
+        tdf_noise_floor(options->noise_floor, units->extent.widest, units->extent.largest);
     return options->noise_floor == TDAFEAT_NOISE_FLOOR_AUTO ? ldexp(floor, units->exponent) : floor;
 }
 

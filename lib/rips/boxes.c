@@ -21,8 +21,16 @@ tdafeat_status tdf_boxes_init(tdf_boxes *boxes, tdafeat_context *context, const 
         tdf_allocate_zeroed(context, (n_axes + 1) * space->stride, sizeof(float));
     if (!boxes->columns.margins)
         return TDAFEAT_ERR_MEMORY;
-    for (size_t axis = 0; axis < TDF_MAX_AXES; axis++)
-        boxes->columns.axes[axis] = boxes->columns.margins + (axis % n_axes + 1) * space->stride;
+    /* A word has room for the orthants of five axes. On any further one, every orthant is taken to
+     * lie on both sides. */
+    static const uint32_t upper[] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000};
+    for (size_t i = 0; i < TDF_MAX_AXES; i++) {
+        size_t axis = i % n_axes;
+        bool has_sides = axis < sizeof upper / sizeof *upper;
+        boxes->columns.axes[i] = boxes->columns.margins + (axis + 1) * space->stride;
+        boxes->columns.upper_orthants[i] = has_sides ? upper[axis] : UINT32_MAX;
+        boxes->columns.lower_orthants[i] = has_sides ? ~upper[axis] : UINT32_MAX;
+    }
     return TDAFEAT_OK;
 }
 

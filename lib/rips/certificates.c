@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/sort.h"
 #include "rips/apex.h"
 
 enum {
@@ -23,9 +24,11 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
         .dense = dense,
         .finds_apexes = may_skip_cones && has_test,
         .finds_members = max_homology <= 1,
-        .cone_until = tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time)),
+        .certified_until = tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time)),
         .inhabited_until = tdf_allocate_zeroed(context, n_slots, sizeof(tdf_time)),
+        .orthants = tdf_allocate(context, n_slots, sizeof(uint32_t)),
         .witnesses = tdf_allocate(context, n_slots, sizeof(uint32_t)),
+        .by_leaving = tdf_allocate(context, n_slots, sizeof(uint64_t)),
         .handicapped = tdf_allocate(context, n_slots, sizeof(uint16_t)),
     };
     /* A sliding graph does better with an apex chosen for its long life. */
@@ -34,16 +37,19 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
         if (!certifier->recent_apexes)
             return TDAFEAT_ERR_MEMORY;
     }
-    bool complete = certifier->cone_until && certifier->inhabited_until && certifier->witnesses &&
-                    certifier->handicapped;
+    bool complete = certifier->certified_until && certifier->inhabited_until &&
+                    certifier->witnesses && certifier->handicapped && certifier->orthants &&
+                    certifier->by_leaving;
     return complete ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
 }
 
 void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context)
 {
-    tdf_release(context, certifier->cone_until);
+    tdf_release(context, certifier->certified_until);
     tdf_release(context, certifier->inhabited_until);
+    tdf_release(context, certifier->orthants);
     tdf_release(context, certifier->witnesses);
+    tdf_release(context, certifier->by_leaving);
     tdf_release(context, certifier->recent_apexes);
     tdf_release(context, certifier->handicapped);
 }
@@ -87,6 +93,26 @@ static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot)
     return tdf_min_size(found, 2 * wanted);
 }
 
+static inline bool is_greater(const uint64_t *a, const uint64_t *b)
+{
+    return *a > *b;
+}
+
+TDF_DEFINE_SORT(sort_descending, uint64_t, is_greater)
+
+/* Witnesses that vouch together do so until the first of them leaves, which is then the last met.
+ */
+static void put_longest_lived_first(tdf_certifier *certifier, size_t n_witnesses)
+{
+    uint32_t *witnesses = certifier->witnesses;
+    for (size_t i = 0; i < n_witnesses; i++)
+        certifier->by_leaving[i] =
+            (uint64_t)certifier->dense->leaves[witnesses[i]] << 32 | witnesses[i];
+    sort_descending(certifier->by_leaving, n_witnesses);
+    for (size_t i = 0; i < n_witnesses; i++)
+        witnesses[i] = (uint32_t)certifier->by_leaving[i];
+}
+
 void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
 {
     if (!certifier->finds_apexes && !certifier->finds_members)
@@ -96,17 +122,23 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
     const tdf_box_columns *boxes = &dense->boxes.columns;
     const uint16_t *row = tdf_dense_row(dense, slot);
     count = tdf_blocks(count) * TDF_BLOCK;
-    memset(certifier->cone_until, 0, count * sizeof(tdf_time));
+    memset(certifier->certified_until, 0, count * sizeof(tdf_time));
     memset(certifier->inhabited_until, 0, count * sizeof(tdf_time));
-    for (size_t i = 0, n_witnesses = choose_witnesses(certifier, slot); i < n_witnesses; i++) {
+    size_t n_witnesses = choose_witnesses(certifier, slot);
+    if (boxes->n_axes > 0)
+        memset(certifier->orthants, 0, count * sizeof(uint32_t));
+    if (boxes->n_axes > 0 && dense->leaves)
+        put_longest_lived_first(certifier, n_witnesses);
+    for (size_t i = 0; i < n_witnesses; i++) {
         uint32_t witness = certifier->witnesses[i];
         const uint16_t *its_row = tdf_dense_row(dense, witness);
         tdf_time until = tdf_graph_leaves(&dense->graph, witness);
         if (certifier->finds_apexes && boxes->n_axes > 0)
-            kernels->cover_by_box(boxes, slot, witness, count, until, certifier->cone_until);
+            kernels->cover_by_box(boxes, slot, witness, count, until, certifier->certified_until,
+                                  certifier->orthants);
         else if (certifier->finds_apexes)
             kernels->cover_by_angle(row, its_row, row[witness], count, until,
-                                    certifier->cone_until);
+                                    certifier->certified_until);
         if (certifier->finds_members)
             kernels->cover_by_membership(row, its_row, row[witness], count, until,
                                          certifier->inhabited_until);
@@ -121,11 +153,7 @@ bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w,
     const uint16_t *from_u = tdf_dense_row(certifier->dense, u);
     if (boxes->n_axes == 0)
         return tdf_angle_is_flat(from_u[w], tdf_dense_row(certifier->dense, v)[w], from_u[v]);
-    bool inside = true;
-    for (float *const *axis = boxes->axes; axis < boxes->axes + boxes->n_axes; axis++)
-        inside &= tdf_clearance((*axis)[u], (*axis)[w], (*axis)[v]) >
-                  boxes->margins[u] + boxes->margins[v];
-    return inside;
+    return tdf_orthants_served(boxes->n_axes, boxes, u, w, v) == TDF_EVERY_ORTHANT;
 }
 
 static inline void move_to_front(uint16_t recent[2], uint16_t apex)

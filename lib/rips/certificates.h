@@ -9,10 +9,13 @@ typedef struct tdf_certifier {
     const tdf_dense *dense;
     bool finds_apexes;
     bool finds_members;
-    /* For the edge to each slot: until when its link is surely a cone, and surely not empty. */
-    tdf_time *cone_until;
+    /* For the edge to each slot: until when its link is surely contractible, and surely not empty.
+     */
+    tdf_time *certified_until;
     tdf_time *inhabited_until;
+    uint32_t *orthants; /* that the witnesses so far serve, for the edge to each slot */
     uint32_t *witnesses;
+    uint64_t *by_leaving;
     uint16_t *handicapped;
     uint16_t *recent_apexes; /* two for each slot; NULL if they are not to be tried */
 } tdf_certifier;

@@ -337,25 +337,19 @@ static void cover_by_angle(const uint16_t *restrict row, const uint16_t *restric
 
 LANES_INLINE void cover_by_box_with(size_t n_axes, const tdf_box_columns *boxes, size_t slot,
                                     size_t witness, size_t count, int32_t until,
-                                    int32_t *restrict cover)
+                                    int32_t *restrict cover, uint32_t *restrict served)
 {
     tdf_box_columns columns = *boxes;
     for (size_t v = 0; v < count; v++) {
-        float least = INFINITY;
-#pragma GCC unroll 8
-        for (size_t axis = 0; axis < n_axes; axis++) {
-            const float *at = columns.axes[axis];
-            float clearance = tdf_clearance(at[slot], at[witness], at[v]);
-            least = least < clearance ? least : clearance;
-        }
-        cover[v] = raised_if(least > columns.margins[slot] + columns.margins[v], cover[v], until);
+        served[v] |= tdf_orthants_served(n_axes, &columns, slot, witness, v);
+        cover[v] = raised_if(served[v] == TDF_EVERY_ORTHANT, cover[v], until);
     }
 }
 
 static void cover_by_box(const tdf_box_columns *boxes, size_t slot, size_t witness, size_t count,
-                         int32_t until, int32_t *restrict cover)
+                         int32_t until, int32_t *restrict cover, uint32_t *restrict served)
 {
-    FOR_AXES(boxes->n_axes, cover_by_box_with, boxes, slot, witness, count, until, cover);
+    FOR_AXES(boxes->n_axes, cover_by_box_with, boxes, slot, witness, count, until, cover, served);
 }
 
 static void cover_by_membership(const uint16_t *restrict row, const uint16_t *restrict witness_row,

@@ -34,6 +34,8 @@ typedef struct tdf_box_columns {
     size_t n_axes;
     float *axes[TDF_MAX_AXES]; /* those past the count repeat the others */
     float *margins;
+    uint32_t upper_orthants[TDF_MAX_AXES]; /* see apex.h */
+    uint32_t lower_orthants[TDF_MAX_AXES];
 } tdf_box_columns;
 
 /* What a link's members are scored by: low for a likely apex that will outlast the edge. */
@@ -92,11 +94,12 @@ typedef struct tdf_kernels {
                               size_t n_edges, uint32_t *places);
 
     /* Each raises cover[v] to `until` where the witness vouches for the edge from one point to v:
-     * as an apex by a test of apex.h, or as a member of the link. */
+     * by a test of apex.h, or as a member of the link. Witnesses of boxes come in order of falling
+     * `until`, and `served` gathers their orthants. */
     void (*cover_by_angle)(const uint16_t *row, const uint16_t *witness_row, uint16_t witness_key,
                            size_t count, int32_t until, int32_t *cover);
     void (*cover_by_box)(const tdf_box_columns *boxes, size_t slot, size_t witness, size_t count,
-                         int32_t until, int32_t *cover);
+                         int32_t until, int32_t *cover, uint32_t *served);
     void (*cover_by_membership)(const uint16_t *row, const uint16_t *witness_row,
                                 uint16_t witness_key, size_t count, int32_t until, int32_t *cover);
 } tdf_kernels;

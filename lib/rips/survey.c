@@ -158,12 +158,12 @@ static tdafeat_status settle_slot(tdf_survey *survey, uint32_t slot, size_t coun
     for (uint32_t other = 0; other < count; other++) {
         open[n_open] = other;
         n_open += (row[other] <= last_key) & !survey->is_new[other] &
-                  (certifier->cone_until[other] < edge_leaves(survey, slot, other));
+                  (certifier->certified_until[other] < edge_leaves(survey, slot, other));
     }
     for (size_t i = 0; i < n_open; i++) {
         uint32_t other = open[i];
-        if (certifier->cone_until[other])
-            TDF_TRY(record_certified(survey, slot, other, certifier->cone_until[other]));
+        if (certifier->certified_until[other])
+            TDF_TRY(record_certified(survey, slot, other, certifier->certified_until[other]));
         else if (certifier->inhabited_until[other])
             TDF_TRY(record_inhabited(survey, slot, other, certifier->inhabited_until[other]));
         else
