@@ -8,9 +8,10 @@
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <tdafeat/features.h>
 #include <unistd.h>
+
+#include "price_line.h"
 
 enum {
     COLUMNS = 9,
@@ -85,8 +86,12 @@ static bool print_row(uint64_t index, const double *row)
 static bool follow_feed(tdafeat_context *context, tdafeat_stream *stream, const char *checkpoint)
 {
     for (char line[256]; fgets(line, sizeof line, stdin);) {
-        double price = strtod(line, NULL), row[COLUMNS];
+        double price, row[COLUMNS];
         int has_row;
+        if (!parse_price(line, &price)) {
+            fprintf(stderr, "left out, as it is no number: %s", line);
+            continue;
+        }
         /* A push that fails has not taken its sample, so the feed can simply go on. */
         if (tdafeat_stream_push(stream, &price, row, &has_row)) {
             fprintf(stderr, "left out: %s\n", tdafeat_context_message(context));

@@ -11,6 +11,8 @@
 #include <tdafeat/features.h>
 #include <tdafeat/monitor.h>
 
+#include "price_line.h"
+
 enum {
     COLUMNS = 9,
     MAX_THREADS = 64,
@@ -72,9 +74,14 @@ static void serve(symbol *self)
         self->failure = "cannot open it";
     } else {
         tdafeat_status status = open_stream(self);
-        for (char line[256]; !status && fgets(line, sizeof line, file);)
-            status = take_price(self, strtod(line, NULL));
-        self->failure = status ? tdafeat_context_message(self->context) : NULL;
+        double price;
+        for (char line[256]; !status && !self->failure && fgets(line, sizeof line, file);)
+            if (parse_price(line, &price))
+                status = take_price(self, price);
+            else
+                self->failure = "a line is not one number";
+        if (status)
+            self->failure = tdafeat_context_message(self->context);
     }
     tdafeat_monitor_free(self->monitor);
     tdafeat_stream_free(self->stream);

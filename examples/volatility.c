@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <tdafeat/features.h>
 
+#include "price_line.h"
+
 enum {
     DAY = 24,
     WEEK = 7 * DAY,
@@ -133,7 +135,7 @@ int main(void)
     static size_t indices[MAX_PRICES / DAY];
     size_t length = 0, n_rows;
     for (char line[256]; fgets(line, sizeof line, stdin); length++)
-        if (length == MAX_PRICES || !isnormal(prices[length] = strtod(line, NULL))) {
+        if (length == MAX_PRICES || !parse_price(line, &prices[length])) {
             fprintf(stderr, "line %zu is not a price, or is past the limit\n", length + 1);
             return 1;
         }

@@ -74,6 +74,16 @@ template <class T, void (*Free)(T *)> class Handle
         return values.size() / width;
     }
 
+    /** What a `_save` function writes. */
+    template <class Save> std::vector<unsigned char> saved_by(Save save) const
+    {
+        size_t size = 0;
+        call(save, nullptr, size, &size);
+        std::vector<unsigned char> state(size);
+        call(save, state.data(), state.size(), &size);
+        return state;
+    }
+
   private:
     template <class Other, void (*)(Other *)> friend class Handle;
 
@@ -245,35 +255,55 @@ class Stream : public Handle<tdafeat_stream, tdafeat_stream_free>
     }
 
     /** Takes one value for each channel.
-     *  @return The row that they complete, valid until the next push, or nullptr. */
+     *  @return The row that they complete, valid until the next push or peek, or nullptr. */
     const std::vector<double> *push(const std::vector<double> &sample)
     {
-        return push(sample.data(), sample.size());
+        return step(tdafeat_stream_push, sample.data(), sample.size());
     }
 
     /** Takes a sample of a series with one channel. */
     const std::vector<double> *push(double sample)
     {
-        return push(&sample, 1);
+        return step(tdafeat_stream_push, &sample, 1);
+    }
+
+    /** Gives what push() would, without taking the sample. */
+    const std::vector<double> *peek(const std::vector<double> &sample)
+    {
+        return step(tdafeat_stream_peek, sample.data(), sample.size());
+    }
+
+    /** Peeks at a sample of a series with one channel. */
+    const std::vector<double> *peek(double sample)
+    {
+        return step(tdafeat_stream_peek, &sample, 1);
+    }
+
+    /** Takes history without computing its rows. */
+    void warm(const std::vector<double> &samples)
+    {
+        call(tdafeat_stream_warm, samples.data(), count_of(samples, channels()));
     }
 
     /** The options and the recent samples. */
     std::vector<unsigned char> save() const
     {
-        size_t size = 0;
-        call(tdafeat_stream_save, nullptr, size, &size);
-        std::vector<unsigned char> state(size);
-        call(tdafeat_stream_save, state.data(), state.size(), &size);
-        return state;
+        return saved_by(tdafeat_stream_save);
     }
 
   private:
-    const std::vector<double> *push(const double *sample, size_t channels)
+    size_t channels() const
     {
-        if (channels != tdafeat_extractor_channels(call(tdafeat_stream_extractor)))
+        return tdafeat_extractor_channels(call(tdafeat_stream_extractor));
+    }
+
+    const std::vector<double> *step(decltype(tdafeat_stream_push) function, const double *sample,
+                                    size_t n_values)
+    {
+        if (n_values != channels())
             throw Error(TDAFEAT_ERR_ARGUMENT, "a sample needs one value for each channel");
         int has_row = 0;
-        call(tdafeat_stream_push, sample, row_.data(), &has_row);
+        call(function, sample, row_.data(), &has_row);
         return has_row ? &row_ : nullptr;
     }
 
@@ -290,6 +320,18 @@ class Monitor : public Handle<tdafeat_monitor, tdafeat_monitor_free>
         : Handle(context, tdafeat_monitor_new, extractor.call(tdafeat_extractor_columns),
                  extractor.call(tdafeat_extractor_overlap))
     {
+    }
+
+    /** A monitor that continues from what save() gave. */
+    Monitor(const Context &context, const std::vector<unsigned char> &state)
+        : Handle(context, tdafeat_monitor_restore, state.data(), state.size())
+    {
+    }
+
+    /** The baseline and the recent rows. */
+    std::vector<unsigned char> save() const
+    {
+        return saved_by(tdafeat_monitor_save);
     }
 
     /** Takes a row. @return Its score, or nothing while the baseline is being learnt. */

@@ -121,9 +121,10 @@ double *random_series(uint64_t *seed, const recipe *options, size_t length)
     for (size_t i = 0; i < length * channels; i++) {
         if (one_in(seed, 60))
             style = random_below(seed, 5);
+        size_t sample = i / channels;
         double noise = random_uniform(seed);
         const double styles[] = {3 + noise, 3 + 0.1 * floor(4 * noise), 3, 30 + noise,
-                                 3 + sin((double)(i / channels) / 2)};
+                                 3 + sin((double)sample / 2)};
         bool may_miss =
             i < channels || carries(options) || options->missing == TDAFEAT_MISSING_DROP;
         series[i] = may_miss && one_in(seed, i < 2 * channels ? 3 : 40) ? NAN : styles[style];

@@ -25,7 +25,7 @@ def test_live_feed_resumes_with_the_rows_of_the_command(build, shell, tmp_path):
     write_prices(tmp_path / "prices", np.full(900, 0.01))
     resumed = shell(
         "head -n 600 prices | ./live_feed state\n"
-        "(echo oops; tail -n 300 prices) | ./live_feed state"
+        "(echo oops; echo 1,234.5; tail -n 300 prices) | ./live_feed state"
     )
     expected = shell("tdafeat features prices --prepare causal --delays 6 --windows 120")
     assert np.array_equal(

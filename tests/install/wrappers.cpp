@@ -36,7 +36,7 @@ static void square_has_one_loop()
 
 static void stream_outlives_its_makers_and_equals_the_batch()
 {
-    std::vector<double> series(200);
+    std::vector<double> series(600);
     for (size_t t = 0; t < series.size(); t++)
         series[t] = std::sin(0.4 * t) + 0.1 * (t % 7);
     Extractor extractor(Context(2), {2}, {12});
@@ -49,8 +49,10 @@ static void stream_outlives_its_makers_and_equals_the_batch()
     assert(failure_of([&] { stream.push({1.0, 2.0}); }) == TDAFEAT_ERR_ARGUMENT);
     size_t n_rows = 0, n_scores = 0;
     for (size_t t = 0; t < series.size(); t++) {
-        if (t == 50)
+        if (t == 50) {
             stream = Stream(Context(), stream.save());
+            monitor = Monitor(Context(), monitor.save());
+        }
         if (const auto *row = stream.push(series[t])) {
             assert(rows.indices[n_rows] == t);
             assert(std::equal(row->begin(), row->end(), &rows.values[n_rows++ * rows.columns]));
@@ -58,10 +60,16 @@ static void stream_outlives_its_makers_and_equals_the_batch()
         }
     }
     assert(n_rows == rows.indices.size());
-    assert(n_scores == n_rows - std::min(n_rows, monitor.call(tdafeat_monitor_baseline)));
+    assert(n_scores > 0 && n_scores == n_rows - monitor.call(tdafeat_monitor_baseline));
+
+    Stream warmed(extractor);
+    warmed.warm({series.begin(), series.end() - 1});
+    const auto *last = warmed.peek(series.back());
+    assert(std::equal(last->rbegin(), last->rend(), rows.values.rbegin()));
+    assert(warmed.call(tdafeat_stream_count) == series.size() - 1);
 }
 
-int main()
+int main() // NOLINT(bugprone-exception-escape): one that escapes fails the test
 {
     square_has_one_loop();
     stream_outlives_its_makers_and_equals_the_batch();
