@@ -122,7 +122,7 @@ static size_t node_of(const double *cuts, double value)
 static size_t count_transitions(workspace *work, double chance[QUANTILES][QUANTILES])
 {
     memcpy(work->scratch, work->window, work->length * sizeof *work->scratch);
-    tdf_sort_values(work->scratch, work->length);
+    tdf_sort_numbers(work->scratch, work->length);
     double cuts[QUANTILES];
     for (size_t i = 0; i < QUANTILES; i++)
         cuts[i] = work->scratch[tdf_max_size(work->length * (i + 1) / QUANTILES, 1) - 1];

@@ -1,7 +1,5 @@
 #include "baselines/values.h"
 
-#include "core/sort.h"
-
 /* Independent partial sums, which the compiler keeps in vector registers. */
 enum {
     LANES = 8
@@ -58,16 +56,4 @@ double tdf_centred_dot(const double *a, double a_centre, const double *b, double
     for (; i < count; i++)
         sum += (a[i] - a_centre) * (b[i] - b_centre);
     return sum;
-}
-
-static bool is_less(const double *a, const double *b)
-{
-    return *a < *b;
-}
-
-TDF_DEFINE_SORT(sort_ascending, double, is_less)
-
-void tdf_sort_values(double *values, size_t count)
-{
-    sort_ascending(values, count);
 }

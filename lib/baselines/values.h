@@ -28,6 +28,4 @@ double tdf_mean(const double *values, size_t count);
 double tdf_centred_dot(const double *a, double a_centre, const double *b, double b_centre,
                        size_t count);
 
-void tdf_sort_values(double *values, size_t count);
-
 #endif

@@ -5,6 +5,7 @@
 
 #include "baselines/values.h"
 #include "core/memory.h"
+#include "core/numbers.h"
 
 enum {
     FACTS = TDAFEAT_PREPROCESS_RETEST_P + 1,
@@ -69,7 +70,7 @@ static tdafeat_status winsorise(tdafeat_context *context, double *values, size_t
     double *sorted = tdf_allocate(context, length, sizeof *sorted);
     if (!sorted)
         return TDAFEAT_ERR_MEMORY;
-    tdf_sort_values(memcpy(sorted, values, length * sizeof *sorted), length);
+    tdf_sort_numbers(memcpy(sorted, values, length * sizeof *sorted), length);
     for (size_t i = 0; i < 2; i++)
         caps[i] = gsl_stats_quantile_from_sorted_data(sorted, 1, length, quantiles[i]);
     tdf_release(context, sorted);
