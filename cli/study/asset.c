@@ -108,9 +108,11 @@ static gboolean compute_families(Work *work, GError **error)
     Plan *plan = work->plan;
     for (guint i = 0; i < plan->extras->len; i++) {
         const Extra *extra = &g_array_index(plan->extras, Extra, i);
-        if (!extra_read(extra, plan->context, work->asset->name, work->signal,
-                        add_family(work, extra->name), error))
+        char *reading = extra_read(extra, plan->context, work->asset->name, work->signal,
+                                   add_family(work, extra->name), error);
+        if (!reading)
             return FALSE;
+        remark(work, reading);
     }
     size_t fit_length = families_suit(&plan->families, work->signal, plan->baselines);
     if (fit_length > 0)
@@ -293,6 +295,7 @@ gboolean score_asset(Plan *plan, const Signal *signal, const char *label, Asset 
                      GError **error)
 {
     asset->length = signal->length;
+    asset->prices = signal->file->prices;
     asset->daily = families_cadence(&plan->families, signal->series) == TDAFEAT_CADENCE_DAILY;
     if (signal->mode == PREPARE_PAPER)
         memcpy(asset->facts, signal->facts, sizeof asset->facts);

@@ -7,12 +7,17 @@
 #define NO_ROW SIZE_MAX
 #define NO_CHANNEL SIZE_MAX
 
+enum {
+    NAMES_SHOWN = 8
+};
+
 typedef struct {
     const SeriesFile *file;
     const Series *table;
     size_t index_channel;
     const Signal *signal;
     size_t *row_at; /* for each index of the series */
+    const char *how;
 } Join;
 
 static size_t find_index_channel(const SeriesFile *file)
@@ -78,23 +83,29 @@ static gboolean join_row_for_row(const Join *join, GError **error)
     if (count != series->length - series->facts.filled || series->facts.reversed ||
         series->facts.sorted)
         return fail_data(error,
-                         "%s needs a column of times or one called index, unless it has a "
-                         "row for each row of %s, oldest first",
-                         join->file->path, join->signal->file->path);
+                         "%s needs a column of times or one called index, unless it has a row for "
+                         "each of the %zu of %s, oldest first; it has %zu that are not blank",
+                         join->file->path, series->length - series->facts.filled,
+                         join->signal->file->path, count);
     for (size_t i = 0, row = 0; i < series->length; i++)
         if (!series->lines || series->lines[i] > 0)
             join->row_at[i] = row++;
     return TRUE;
 }
 
-static gboolean match_rows(const Join *join, GError **error)
+static gboolean match_rows(Join *join, GError **error)
 {
     for (size_t i = 0; i < join->signal->series->length; i++)
         join->row_at[i] = NO_ROW;
-    if (join->table->times && join->signal->series->times)
+    if (join->table->times && join->signal->series->times) {
+        join->how = "by time";
         return join_by_time(join, error);
-    if (join->index_channel != NO_CHANNEL)
+    }
+    if (join->index_channel != NO_CHANNEL) {
+        join->how = "by index";
         return join_by_index(join, error);
+    }
+    join->how = "row for row";
     return join_row_for_row(join, error);
 }
 
@@ -111,8 +122,21 @@ static const double *whole_row(const Join *join, size_t position)
     return cells;
 }
 
-/* Incomplete rows are cut from the ends. Where the series has no value either, the last row holds.
- */
+static gboolean fail_hole(const Join *join, size_t index, GError **error)
+{
+    size_t row = join->row_at[index], channel = 0;
+    if (row == NO_ROW) {
+        g_autofree char *place = series_locate(join->signal->file, join->signal->series, index);
+        return fail_data(error, "%s has no row for %s", join->file->path, place);
+    }
+    while (isfinite(join->table->values[row * join->table->channels + channel]))
+        channel++;
+    g_autofree char *place = series_locate(join->file, join->table, row);
+    return fail_data(error, "%s: \"%s\" is missing or infinite, between rows that are whole", place,
+                     join->file->channel_names[channel]);
+}
+
+/* Incomplete rows are cut from the ends. Where the series has no value either, the last holds. */
 static gboolean gather(const Join *join, tdafeat_context *context, FeatureTable *table,
                        GError **error)
 {
@@ -137,10 +161,8 @@ static gboolean gather(const Join *join, tdafeat_context *context, FeatureTable 
         const double *row = whole_row(join, position);
         size_t index = signal->indices[position];
         held = row || isfinite(signal->series->values[index]) ? row : held;
-        if (!held) {
-            g_autofree char *place = series_locate(signal->file, signal->series, index);
-            return fail_data(error, "%s has no whole row for %s", join->file->path, place);
-        }
+        if (!held)
+            return fail_hole(join, index, error);
         for (size_t i = 0; i < channels; i++)
             if (i != join->index_channel)
                 *cell++ = held[i];
@@ -148,8 +170,23 @@ static gboolean gather(const Join *join, tdafeat_context *context, FeatureTable 
     return TRUE;
 }
 
-gboolean extra_read(const Extra *extra, tdafeat_context *context, const char *asset,
-                    const Signal *signal, FeatureTable *table, GError **error)
+/* A column of text is left out, and a short table shortens every family: both should be seen. */
+static char *describe(const Join *join, const char *family, const FeatureTable *table)
+{
+    GString *text = g_string_new("");
+    g_string_printf(text, "%s has %zu feature%s (", family, table->n_columns,
+                    plural(table->n_columns));
+    for (size_t i = 0, named = 0; i < join->table->channels && named < NAMES_SHOWN; i++)
+        if (i != join->index_channel)
+            g_string_append_printf(text, "%s%s", named++ ? ", " : "", join->file->channel_names[i]);
+    g_string_append_printf(text, "%s), joined %s, at %zu of the %zu samples",
+                           table->n_columns > NAMES_SHOWN ? ", ..." : "", join->how, table->n_rows,
+                           join->signal->length);
+    return g_string_free(text, FALSE);
+}
+
+char *extra_read(const Extra *extra, tdafeat_context *context, const char *asset,
+                 const Signal *signal, FeatureTable *table, GError **error)
 {
     g_autoptr(GString) path = g_string_new(extra->path);
     g_string_replace(path, ASSET_PLACEHOLDER, asset, 0);
@@ -157,8 +194,10 @@ gboolean extra_read(const Extra *extra, tdafeat_context *context, const char *as
     SeriesOptions reading = {.all_columns = TRUE, .want_offsets = TRUE};
     g_autoptr(SeriesFile) file = series_file_read(path->str, &reading, error);
     if (!file)
-        return FALSE;
+        return NULL;
     g_autofree size_t *row_at = g_new(size_t, signal->series->length);
-    Join join = {file, &file->series[0], find_index_channel(file), signal, row_at};
-    return match_rows(&join, error) && gather(&join, context, table, error);
+    Join join = {file, &file->series[0], find_index_channel(file), signal, row_at, NULL};
+    if (!match_rows(&join, error) || !gather(&join, context, table, error))
+        return NULL;
+    return describe(&join, extra->name, table);
 }

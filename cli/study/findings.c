@@ -5,9 +5,19 @@
 #include <math.h>
 
 const char *const SCORE_LABELS[TDAFEAT_SCORES] = {"SS", "MSE", "SM"};
-const char *const TARGET_LABELS[TARGETS] = {"the close price", "the working signal"};
 
 static const double SIGNIFICANCE = 0.05;
+
+const char *target_label(const Results *results, int target)
+{
+    if (target == TARGET_WORKING)
+        return "the working signal";
+    const GPtrArray *assets = results_whole_group(results)->assets;
+    for (guint i = 0; i < assets->len; i++)
+        if (!((const Asset *)assets->pdata[i])->prices)
+            return "the series as read (close)";
+    return "the close price";
+}
 
 const char *family_label(const char *name)
 {
@@ -78,22 +88,27 @@ static void tell_control(Report *report, const Results *results, int target)
 {
     const Group *all = results_whole_group(results);
     g_autoptr(GString) text = g_string_new("");
-    gboolean beaten = FALSE;
+    g_autoptr(GString) gains = g_string_new("");
     for (int score = 0; score < TDAFEAT_SCORES; score++) {
         const Test *test = &results->control_tests[target][score];
         Query real = {all, CONTEST_FAMILIES, TDA_NAME, target, score, VIEW_RAW};
         Query control = {all, CONTEST_CONTROL, CONTROL_NAME, target, score, VIEW_RAW};
-        g_string_append_printf(text, "%son %s for %zu (mean %.3f against %.3f)",
-                               list_separator(score, TDAFEAT_SCORES), SCORE_LABELS[score],
-                               test->n_wins, query_spread(real).mean, query_spread(control).mean);
-        beaten |= test->median > 0 && test->p_value < SIGNIFICANCE;
+        g_string_append_printf(text, "%sin %zu of %zu on %s (mean %.3f against %.3f)",
+                               list_separator(score, TDAFEAT_SCORES), test->n_wins, test->n_assets,
+                               SCORE_LABELS[score], query_spread(real).mean,
+                               query_spread(control).mean);
+        if (test->median > 0 && test->p_value < SIGNIFICANCE)
+            g_string_append_printf(gains, "%s%s", gains->len ? " and " : "", SCORE_LABELS[score]);
     }
-    gboolean testable = least_p_value(all->assets->len) < SIGNIFICANCE;
-    report_item(report, "Of %u asset%s, TDA beats the same features of a shuffled signal %s.%s",
-                all->assets->len, plural(all->assets->len), text->str,
-                testable && !beaten ? " No gain is significant, so these scores do not show that "
-                                      "the features use the order of time."
-                                    : "");
+    g_string_append_c(text, '.');
+    if (gains->len > 0)
+        g_string_append_printf(text, " The gain is significant at 5%%, uncorrected, on %s.",
+                               gains->str);
+    else if (least_p_value(all->assets->len) < SIGNIFICANCE)
+        g_string_append(text, " No gain is significant, so these scores do not show that the "
+                              "features use the order of time.");
+    report_item(report, "Asset by asset, TDA beats the same features of a shuffled signal %s",
+                text->str);
 }
 
 static void tell_ablations(Report *report, const Results *results, int target)
@@ -128,7 +143,7 @@ static void tell_ablations(Report *report, const Results *results, int target)
 
 void report_findings(Report *report, const Results *results, int target)
 {
-    report_paragraph(report, "Against %s:", TARGET_LABELS[target]);
+    report_paragraph(report, "Against %s:", target_label(results, target));
     tell_ranks(report, results, target);
     tell_tests(report, results, target);
     tell_control(report, results, target);

@@ -6,7 +6,9 @@
 #include "study/results.h"
 
 extern const char *const SCORE_LABELS[TDAFEAT_SCORES];
-extern const char *const TARGET_LABELS[TARGETS];
+
+/* Such as "the close price". */
+const char *target_label(const Results *results, int target);
 
 /* As the paper writes it, such as "NetF"; a user's name stays as it is. */
 const char *family_label(const char *name);

@@ -36,6 +36,20 @@ static char *list_sizes(const size_t *sizes, size_t count)
     return g_string_free(text, FALSE);
 }
 
+static void describe_spans(Report *report, const FamilyOptions *options)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_autofree char *horizons = list_sizes(options->horizons.items, options->horizons.count);
+    if (*horizons)
+        g_string_append_printf(text, "; horizons %s", horizons);
+    if (options->period != NOT_GIVEN)
+        g_string_append_printf(text, "; STL period %zu", options->period);
+    if (options->window != NOT_GIVEN)
+        g_string_append_printf(text, "; window %zu", options->window);
+    report_item(report, "The baselines count in samples, with each asset's defaults%s%s.",
+                text->len ? " but for these: " : "", text->str + (text->len ? 2 : 0));
+}
+
 static void describe_method(Report *report, const Plan *plan)
 {
     size_t count;
@@ -47,10 +61,16 @@ static void describe_method(Report *report, const Plan *plan)
     report_heading(report, "Method");
     report_paragraph(
         report, "Each family of features is reduced to its first principal component, which "
-                "is scored against two targets on the rows that all families share. Prices "
-                "move slowly, so they favour slow features, whatever those measure; returns "
-                "are nearly white, so they favour fast ones. The control, the topological "
-                "features of the same values in random order, shows how much is owed to that.");
+                "is scored against a target on the rows that all families share: by the likeness "
+                "of their spectra (SS), their squared error (MSE) and the likeness of their "
+                "moments (SM). A slow target, such as a price, favours slow features, whatever "
+                "those measure; a nearly white one, such as its returns, favours fast ones. The "
+                "control, the topological features of the same values in random order, shows how "
+                "much is owed to that.");
+    report_item(report, "The families: lags (LF), the calendar (DTF), differences and rates of "
+                        "change (DCF), trend and season (STLF), projected delay vectors (TDE-PCA), "
+                        "price bars (PBSF), iterated sums (FRUITS), graph measures (NetF) and "
+                        "persistent homology (TDA).");
     report_item(report, "The working signal: %s.", preparation);
     report_item(report,
                 "TDA: %zu features; dimension %zu; delays %s; windows %s; H0 to H%zu; %s metric; "
@@ -67,6 +87,7 @@ static void describe_method(Report *report, const Plan *plan)
                 plan->families.ordinary_lags ? "ordinary" : "the paper's",
                 plan->families.all_words ? 15 : 4, plan->families.plain_stl ? "plain" : "robust",
                 plan->seed);
+    describe_spans(report, &plan->families);
 }
 
 static char *groups_of(const Results *results, const Asset *asset)
@@ -93,7 +114,7 @@ static void describe_assets(Report *report, const Results *results)
     report_heading(report, "Assets");
     report_table(report, NULL);
     add_header(report,
-               "Asset,Groups,Cadence,Samples,Scored rows,Filled,Longest gap,ADF,Differenced");
+               "Asset,Groups,Defaults,Samples,Scored rows,Filled,Longest gap,ADF,Differenced");
     const GPtrArray *scored = results_whole_group(results)->assets;
     for (guint i = 0; i < scored->len; i++) {
         const Asset *asset = scored->pdata[i];
@@ -203,7 +224,7 @@ static void add_box_plot(const Page *page, Query query, const char *title, const
 
 static void add_scores(const Page *page)
 {
-    report_heading(page->report, "Scores against %s", TARGET_LABELS[page->target]);
+    report_heading(page->report, "Scores against %s", target_label(page->results, page->target));
     report_paragraph(page->report,
                      "Means over the assets, ± their standard deviation; the best is in bold. "
                      "Rescaling maps an asset's least score to 0 and its greatest to 1, so it can "
@@ -221,19 +242,27 @@ static void add_scores(const Page *page)
         add_score_table(page, score);
 }
 
+static void add_p_value(Report *report, double value)
+{
+    if (value < 1e-4)
+        report_cell(report, "< 0.0001");
+    else
+        add_fact(report, value, 4);
+}
+
 static void add_test_cells(Report *report, const Test *test)
 {
     report_cell(report, "%+.3f", test->median);
     report_cell(report, "%g", test->statistic);
-    add_fact(report, test->p_value, 4);
-    add_fact(report, test->holm, 4);
+    add_p_value(report, test->p_value);
+    add_p_value(report, test->holm);
 }
 
 static void add_tests(const Page *page)
 {
     Report *report = page->report;
     GArray *const *tests = page->results->family_tests[page->target];
-    report_heading(report, "Wilcoxon tests against %s", TARGET_LABELS[page->target]);
+    report_heading(report, "Wilcoxon tests against %s", target_label(page->results, page->target));
     report_paragraph(
         report,
         "Two-sided signed-rank tests of TDA against each family, on rescaled scores; a "
@@ -293,7 +322,7 @@ static void add_ablations(const Page *page)
                                                  [CONTEST_HOMOLOGY] = "Dropping a dimension",
                                                  [CONTEST_METRIC] = "Changing the metric"};
     GPtrArray *const *names = page->results->names;
-    report_heading(page->report, "Ablations against %s", TARGET_LABELS[page->target]);
+    report_heading(page->report, "Ablations against %s", target_label(page->results, page->target));
     report_paragraph(page->report,
                      "The composite is the mean of SS, 1 − MSE and SM, each rescaled among the "
                      "variants of one table; higher is better. Check the raw scores before reading "
@@ -319,11 +348,13 @@ gboolean write_report(const Plan *plan, const Results *results, const char *fold
     if (n_failed > 0)
         report_paragraph(report, "%zu of the %u assets could not be scored; see Assets, below.",
                          n_failed, results->assets->len);
-    for (int target = 0; target < TARGETS; target++)
+    /* Without preparation the two targets are the same. */
+    int n_targets = plan->preparation.mode == TDAFEAT_PREPARE_NONE ? 1 : TARGETS;
+    for (int target = 0; target < n_targets; target++)
         report_findings(report, results, target);
     describe_method(report, plan);
     describe_assets(report, results);
-    for (int target = 0; target < TARGETS; target++) {
+    for (int target = 0; target < n_targets; target++) {
         Page page = {report, results, target};
         add_scores(&page);
         add_tests(&page);

@@ -38,9 +38,10 @@ gboolean score_asset(Plan *plan, const Signal *signal, const char *label, Asset 
 gboolean topology_compute(Plan *plan, int metric, const double *signal, size_t length,
                           const char *label, FeatureTable *table, GError **error);
 
-/* Reads a user's table for an asset, with a row for each position that it spans. */
-gboolean extra_read(const Extra *extra, tdafeat_context *context, const char *asset,
-                    const Signal *signal, FeatureTable *table, GError **error);
+/* Reads a user's table for an asset, with a row for each position that it spans. Returns a remark
+ * on how it was read, to be freed, or NULL on failure. */
+char *extra_read(const Extra *extra, tdafeat_context *context, const char *asset,
+                 const Signal *signal, FeatureTable *table, GError **error);
 
 gboolean write_tables(const Results *results, const char *folder, GError **error);
 gboolean write_report(const Plan *plan, const Results *results, const char *folder, GError **error);

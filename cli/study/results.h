@@ -48,7 +48,7 @@ typedef struct {
     char *name;
     char *failure;      /* why it has no scores, or NULL */
     GPtrArray *remarks; /* text: skipped families and the like */
-    gboolean daily;
+    gboolean daily, prices;
     size_t length, n_rows; /* of the signal, and of what was scored */
     double facts[PAPER_FACTS];
     GArray *entries[CONTESTS];

@@ -227,14 +227,19 @@ def test_a_bar_without_returns_costs_only_its_family(study, write):
     assert re.search("skipped pbsf.*line 10", study(write("a.csv", text(lines))).err)
 
 
-def test_other_preparations(study, write):
+def test_other_preparations(study, write, tmp_path):
     wave = write("wave.csv", text(np.sin(np.arange(130) ** 1.3)))
     assert "--prepare none" in study(wave, status=1).err
     scores = study(wave, "--prepare", "none").table("scores")
     assert numbers(scores, target="close", family="tda") == numbers(
         scores, target="working", family="tda"
     )
+    page = (tmp_path / "out/report.html").read_text()
+    assert re.findall("Scores against ([^<]*)", page) == ["the series as read (close)"]
+    assert "horizons 2, 5; window 12." in page
     result = study(write("a.csv", text(bars(130))), "--prepare", "causal")
+    page = (tmp_path / "out/report.html").read_text()
+    assert re.findall("Scores against ([^<]*)", page) == ["the close price", "the working signal"]
     assert "skipped stlf" in result.err
     assert result.table("assets")[0]["rows"] == "30"
 
@@ -253,7 +258,10 @@ def test_a_users_table_joins_as_a_family(study, write, key):
     assert numbers(result.table("scores"), target="close", family="mine") == pytest.approx(
         [1, 0, 1], abs=1e-9
     )
-    assert result.table("assets")[0]["rows"] == "90"
+    (asset,) = result.table("assets")
+    how = f"by {key}" if key else "row for row"
+    assert asset["rows"] == "90"
+    assert asset["remarks"] == f"mine has 2 features (a, b), joined {how}, at 90 of the 129 samples"
 
 
 def test_a_users_table_may_lack_only_what_the_series_lacks(study, write):
@@ -261,7 +269,10 @@ def test_a_users_table_may_lack_only_what_the_series_lacks(study, write):
     write("m.csv", text(lines[:60] + lines[62:]))
     assert pick(study("m.csv", "--extra", "mine=m.csv").table("scores"), family="mine")
     write("holed.csv", text(lines[:80] + lines[81:]))
-    assert "no whole row" in study("m.csv", "--extra", "mine=holed.csv", status=1).err
+    assert "no row for m.csv: line 79" in study("m.csv", "--extra", "mine=holed.csv", status=1).err
+    write("inf.csv", text([*lines[:80], lines[80].rsplit(",", 1)[0] + ",inf", *lines[81:]]))
+    message = study("m.csv", "--extra", "mine=inf.csv", status=1).err
+    assert 'inf.csv: line 81: "close" is missing or infinite' in message
     write("numbered.csv", text(["index,a", *(f"{i},{i % 7}" for i in range(128))]))
     assert "column of times" in study("m.csv", "--extra", "mine=numbered.csv", status=1).err
 
