@@ -5,6 +5,7 @@
 #include "topcap/corpus.h"
 #include "topcap/recording.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 
 typedef struct {
@@ -102,8 +103,19 @@ static gboolean open_worker(Worker *worker, Job *job, tdafeat_context *parent, s
     return worker->topcap != NULL;
 }
 
+/* Each file frees a few megabytes that the next one needs again. Left to itself glibc returns them
+ * to the system, and faulting them back in takes an eighth of the time. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 static gboolean run_workers(Job *job, tdafeat_context *context, GError **error)
 {
+    keep_freed_memory();
     size_t count = MIN(tdafeat_context_threads(context), job->paths->len);
     g_autofree Worker *workers = g_new0(Worker, count);
     gboolean ready = TRUE;
