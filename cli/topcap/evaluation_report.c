@@ -13,7 +13,7 @@ static void add_accuracy(const Evaluation *evaluation, Report *report)
 {
     report_heading(report, "Accuracy");
     figures_table(report, "The majority rate is the accuracy of always naming the larger class.",
-                  "Split,Phones,Accuracy,Majority rate,AUC");
+                  "Split,Phones,Accuracy,Majority,AUC");
     for (size_t i = 0; i < evaluation->count; i++) {
         const Score *score = &evaluation->scores[i];
         report_row(report);
@@ -28,9 +28,10 @@ static void add_accuracy(const Evaluation *evaluation, Report *report)
 static void add_confusion(const Evaluation *evaluation, Report *report)
 {
     report_heading(report, "Confusion matrix");
+    report_paragraph(report, "How the phones of each class were predicted.");
     for (size_t i = 0; i < evaluation->count; i++) {
         const Score *score = &evaluation->scores[i];
-        figures_table(report, score->name, "Class,Predicted voiced,Predicted voiceless");
+        figures_table(report, score->name, "Class,As voiced,As voiceless");
         for (size_t voicing = VOICED + 1; voicing-- > 0;) {
             report_row(report);
             report_cell(report, "%s", class_names[voicing]);

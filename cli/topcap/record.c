@@ -69,10 +69,15 @@ gboolean record_read(Record *record, const RecordOptions *options, const Argumen
     if (!recording)
         return FALSE;
     size_t longest = find_longest(recording);
-    if (longest == SIZE_MAX)
-        return fail_data(error, "%s does not hold %s", path,
-                         recording->aligned ? "a wanted phone; see --phones, --start and --end"
-                                            : "the whole of that stretch");
+    if (longest == SIZE_MAX && !recording->aligned)
+        return fail_data(error, "%s does not hold the whole of that stretch", path);
+    if (longest == SIZE_MAX) {
+        g_autofree char *labels = g_strjoinv(",", (char **)selection.phones.items);
+        return fail_data(error,
+                         "%s does not hold a wanted phone (%s); choose others with --phones, or a "
+                         "stretch with --start and --end",
+                         path, labels);
+    }
 
     const Phone *phone = phones_at(recording->phones, longest);
     const Excerpt *excerpt = recording_excerpt(recording, longest);
