@@ -13,11 +13,14 @@ static gboolean is_currency(gunichar character)
     return g_unichar_type(character) == G_UNICODE_CURRENCY_SYMBOL;
 }
 
-/* The end of a currency sign or code at `at`, or `at`. */
+/* The end of a currency sign or code at `at`, or `at`. Units such as ms or kB are not among them,
+ * as they change from row to row with the size of the number. */
 static const char *skip_currency(const char *at, const char *end)
 {
-    static const char *const codes[] = {"US$", "R$", "C$", "A$", "HK$", "USD", "EUR", "GBP", "CHF"};
-    for (size_t i = 0; i < G_N_ELEMENTS(codes) && at < end && g_ascii_isupper(*at); i++)
+    static const char *const codes[] = {"US$", "R$",  "C$",  "A$",  "HK$", "USD", "EUR", "GBP",
+                                        "CHF", "JPY", "CNY", "CAD", "AUD", "SEK", "NOK", "DKK",
+                                        "PLN", "kr",  "zł",  "Kč",  "円",  "元",  "°C",  "°F"};
+    for (size_t i = 0; i < G_N_ELEMENTS(codes) && at < end && !g_ascii_isdigit(*at); i++)
         if ((size_t)(end - at) >= strlen(codes[i]) && memcmp(at, codes[i], strlen(codes[i])) == 0)
             return at + strlen(codes[i]);
     return at < end && is_currency(g_utf8_get_char(at)) ? g_utf8_next_char(at) : at;

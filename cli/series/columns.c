@@ -281,7 +281,7 @@ gboolean columns_choose(Columns *columns, const Table *table, const SeriesOption
     if (options->all_columns)
         return choose_all_values(columns, table, error);
     gboolean names_close = find_named_bars(columns, head);
-    if (!head->header && columns->time.count > 0)
+    if ((!head->header || head_is_numbered_header(head, head->header)) && columns->time.count > 0)
         find_unnamed_bars(columns, head);
     if (!options->column && !choose_value(columns, table, names_close, error))
         return FALSE;

@@ -18,6 +18,7 @@ typedef struct {
     TimeSource source;
     size_t columns[7], count;
     size_t clock_digits; /* of a clock that is written as a whole number, such as 930 */
+    gboolean lacks_day;  /* 202401 */
     gint64 epoch_unit;
     int direction; /* of the first rows: 1 or -1 if they keep to one, else 0 */
 } TimeColumns;

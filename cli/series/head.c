@@ -83,12 +83,15 @@ static size_t count_digits(Span text)
 }
 
 /* How badly a separator fits the last lines: the digits that it leaves in cells that are neither
- * numbers nor times. SIZE_MAX if it is in few of them. */
+ * numbers nor times, a footer aside. SIZE_MAX if it is in few of them. */
 static size_t misfit(const Head *head, char separator)
 {
     g_auto(Cells) cells = {0};
     size_t lines = 0, split = 0, stray_digits = 0;
-    for (size_t i = head->lines->len; i-- > 0 && lines < SEPARATOR_SAMPLE;) {
+    size_t end = head->lines->len;
+    if (end > 2 * (size_t)SEPARATOR_SAMPLE)
+        end -= SEPARATOR_SAMPLE / 2;
+    for (size_t i = end; i-- > 0 && lines < SEPARATOR_SAMPLE;) {
         Span text = span_of(line_at(head, i)->text);
         if (line_at(head, i)->comment || count_digits(text) == 0)
             continue;
@@ -123,6 +126,24 @@ static gboolean has_one_name(const Head *head, char separator)
     return FALSE;
 }
 
+/* Whether a line of names has as many cells as the last line, and several. */
+static gboolean has_names_for_all(const Head *head, char separator)
+{
+    g_auto(Cells) cells = {0};
+    size_t width = 0;
+    for (size_t i = head->lines->len; i-- > 0;) {
+        cells_split(&cells, span_of(line_at(head, i)->text), separator);
+        size_t names = 0;
+        double number = 0;
+        for (size_t j = 0; j < cells.count; j++)
+            names += classify(cells.items[j], &number) == CELL_TEXT;
+        if (width > 1 && names == width && cells.count == width)
+            return TRUE;
+        width = width ? width : cells.count;
+    }
+    return FALSE;
+}
+
 static const char separators[] = {'\t', ';', '|', ',', ' ', SEPARATOR_NONE};
 
 char separator_of_option(int option)
@@ -137,6 +158,10 @@ static char choose_separator(const Head *head, int option)
     size_t misfits[sizeof separators], best = 0, none = sizeof separators - 1;
     for (size_t i = 0; i < sizeof separators; i++) {
         misfits[i] = misfit(head, separators[i]);
+        /* Spaces find numbers inside any cell that cannot be read. */
+        if (separators[i] == ' ' && misfits[i] > 0 && misfits[best] < SIZE_MAX &&
+            has_names_for_all(head, separators[best]))
+            misfits[i] = SIZE_MAX;
         best = misfits[i] < misfits[best] ? i : best;
     }
     /* "12,5" under a single name is one number. */
@@ -173,14 +198,18 @@ const HeadCell *head_cell(const Head *head, size_t row, size_t column)
     return line_cell(head->rows->pdata[row], column);
 }
 
-/* pandas names its columns 0, 1, 2 if nobody else does, and leaves its index unnamed. */
-static gboolean is_numbered_header(const HeadLine *line)
+gboolean head_is_numbered_header(const Head *head, const HeadLine *line)
 {
-    for (size_t i = 1; i < line->width; i++)
-        if (line->cells[i].number != (double)(i - 1) || strchr(line->cells[i].text, '.'))
+    const HeadCell *first = line_cell(line, 0);
+    size_t start = first->kind != CELL_NUMBER;
+    for (size_t i = start; i < line->width; i++)
+        if (line->cells[i].number != (double)(i - start) || strchr(line->cells[i].text, '.'))
             return FALSE;
-    return line->width > 1 && (line->cells[0].kind == CELL_EMPTY ||
-                               name_meaning(line->cells[0].text).role != ROLE_NONE);
+    const HeadLine *last = line_at(head, head->lines->len - 1);
+    return line->width > 1 &&
+           (first->kind == CELL_EMPTY || name_meaning(first->text).role != ROLE_NONE ||
+            (start == 0 && (line_cell(last, 0)->kind == CELL_DATE ||
+                            (line->width > 2 && epoch_unit(line_cell(last, 0)->number)))));
 }
 
 static gboolean holds_data(const HeadLine *line)
@@ -288,7 +317,7 @@ static size_t find_first_row(const Head *head, int header_option)
         if (line->comment)
             continue;
         gboolean header = earlier == 0 && header_option == HEADER_YES;
-        header |= header_option != HEADER_NO && earlier == 0 && is_numbered_header(line);
+        header |= header_option != HEADER_NO && earlier == 0 && head_is_numbered_header(head, line);
         if (!header && starts_rows(head, first))
             break;
         earlier++;

@@ -63,6 +63,9 @@ void head_add_line(Head *head, Span text, size_t number, gboolean comment);
 /* FALSE if the lines hold no row of data. It can be called again when there are more. */
 gboolean head_analyse(Head *head, const SeriesOptions *options);
 
+/* pandas names its columns 0, 1, 2 if nobody else does, and leaves its index unnamed. */
+gboolean head_is_numbered_header(const Head *head, const HeadLine *line);
+
 /* Whether a line has any number or time, even a damaged one. */
 gboolean head_line_has_values(const HeadLine *line);
 

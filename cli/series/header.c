@@ -60,10 +60,17 @@ static size_t merit(const Head *head, const HeadLine *line)
 const HeadLine *header_choose(const Head *head, size_t first_row)
 {
     const HeadLine *best = NULL;
-    size_t best_merit = 0;
+    size_t best_merit = 0, settings = 0;
     for (size_t i = 0; i < first_row; i++) {
         const HeadLine *line = &g_array_index(head->lines, HeadLine, i);
         size_t line_merit = could_be_header(head, line) ? merit(head, line) : 0;
+        /* Names come after a list of settings, some of which are all words too. */
+        if (head_line_has_values(line)) {
+            settings++;
+        } else if (settings > 1 && line_merit > 0 && !line->comment &&
+                   line->width >= head->least_width) {
+            best_merit = settings = 0;
+        }
         /* Of equals, the first of the last block of lines. */
         gboolean new_block = i > 0 && line->number > line[-1].number + 1;
         if (line_merit > best_merit ||

@@ -104,8 +104,8 @@ gboolean labels_check(const Labels *labels, const Table *table, gboolean overlap
     if (overlapping)
         return fail_data(error,
                          "%s goes over the same times more than once, with other values; split its "
-                         "series with --by COLUMN, or keep the rows as they are with --time-column "
-                         "none",
+                         "series with --by COLUMN, sort them into one with --by none, or keep the "
+                         "rows as they are with --time-column none",
                          name);
     return TRUE;
 }

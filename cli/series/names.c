@@ -8,9 +8,11 @@ static const struct {
     const char *names, *hints;
 } vocabulary[] = {
     {ROLE_TIME,
-     " time date datetime timestamp unix epoch unixtime gmttime localtime opentime datum zeit "
+     " time date dates datetime timestamp unix epoch unixtime gmttime localtime opentime datum "
+     "zeit "
      "uhrzeit zeitstempel fecha hora heure temps tiempo 日期 时间 日付 дата время ",
-     " t ts ds dt year month day hour second seconds sec secs ms millis elapsed "},
+     " t ts ds dt year month day hour second seconds sec secs ms millis elapsed start "
+     "jahr annee anno ano "},
     {ROLE_INDEX, " index unnamed idx record row no nr n i sample step ", ""},
     {ROLE_SYMBOL,
      " symbol sym ticker pair asset instrument isin coin stock security contract market currency "
@@ -21,11 +23,12 @@ static const struct {
     {ROLE_LOW, " low minimo minima plusbas bas tief 最低 安値 ", " l min "},
     {ROLE_CLOSE,
      " close closing closelast cierre fechamento chiusura cloture schluss schlusskurs slot "
-     "zamkniecie 收盘 收盘价 終値 종가 закрытие ",
+     "clot zamkniecie 收盘 收盘价 收盤 收盤價 收市 終値 종가 закрытие ",
      " c "},
-    {ROLE_LAST, " last ultimo dernier zuletzt letzter laatste settle ", ""},
+    {ROLE_LAST,
+     " last ultimo dernier zuletzt letzter laatste senaste ostatnio simdi terakhir settle ", ""},
     {ROLE_ADJUSTED, " adjclose adjustedclose closeadj adjusted ", ""},
-    {ROLE_PRICE, " price precio preco prezzo prix cours kurs preis цена ", ""},
+    {ROLE_PRICE, " price prc precio preco prezzo prix cours kurs preis цена ", ""},
     {ROLE_QUOTE, " bid ask mid vwap ", ""},
 };
 

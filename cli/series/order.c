@@ -147,7 +147,12 @@ static void sort_if_misplaced(Series *series)
     for (size_t i = 0; i < series->length; i++)
         g_array_append_val(picks, i);
     g_array_sort_with_data(picks, compare_times, series->times); /* stable */
-    pick_samples(series, (const size_t *)picks->data, series->length);
+    const size_t *order = (const size_t *)picks->data;
+    size_t breaks = 0;
+    for (size_t i = 1; i < series->length; i++)
+        breaks += order[i] != order[i - 1] + 1;
+    facts->woven = breaks > 10 * facts->steps_back && 10 * breaks > series->length;
+    pick_samples(series, order, series->length);
 }
 
 /* Copies are dropped only if every repeated time is one: where trades share a second, two at one

@@ -162,8 +162,10 @@ static gboolean finish_series(SeriesFile *file, const Reader *reader, const Seri
         series->time_style = reader->time_style;
         series_put_in_order(series);
         present += series->length - series->facts.missing;
+        const SeriesFacts *facts = &series->facts;
         gboolean overlapping =
-            !options->by && series->facts.sorted && 10 * series->facts.repeated > series->length;
+            !options->by && facts->sorted &&
+            (10 * facts->repeated > series->length || (facts->woven && facts->duplicates == 0));
         if (!labels_check(&reader->labels, &reader->table, overlapping, error))
             return FALSE;
         if (!series_fill_gaps(series, options, error)) {

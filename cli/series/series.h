@@ -52,6 +52,7 @@ typedef struct {
     size_t duplicates; /* rows dropped as exact copies */
     size_t steps_back; /* rows with an earlier time than the row before */
     gboolean sorted;   /* those rows were moved */
+    gboolean woven;    /* and that wove a few long runs of rows into each other */
     double step;       /* the usual step, in seconds (or the unit of a TIME_NUMBER); 0 if unknown */
     size_t gaps, absent_steps, filled;
     double longest_gap;

@@ -82,8 +82,12 @@ ReadResult spelling_read_number(Spelling *spelling, const Table *table, size_t c
  * be. */
 static Span stamp_text(const Table *table, const TimeColumns *columns, char buffer[STAMP_TEXT_SIZE])
 {
+    Span first = cells_at(&table->cells, columns->columns[0]);
+    if (columns->lacks_day)
+        return (Span){buffer,
+                      buffer + g_snprintf(buffer, STAMP_TEXT_SIZE, "%.*s01", SPAN_QUOTED(first))};
     if (columns->count == 1)
-        return cells_at(&table->cells, columns->columns[0]);
+        return first;
     char *out = buffer;
     for (size_t i = 0; i < columns->count; i++) {
         Span cell = cells_at(&table->cells, columns->columns[i]);

@@ -99,23 +99,32 @@ static void scan_date_field(Scanner *scanner, int digits)
     stamp->fields[stamp->count++] = (DateField){take_digits(scanner, digits), digits};
 }
 
+/* YYYYMMDD, or with the year last, or with two digits for it. A year that comes last starts with 19
+ * or 20, where the other form has its month. Seven digits have lost a leading zero. */
+static void scan_packed_date(Scanner *scanner, int digits)
+{
+    gboolean year_first = digits >= 8 && memcmp(scanner->at + 4, "12", 2) <= 0;
+    scan_date_field(scanner, year_first ? 4 : digits == 7 ? 1 : 2);
+    scan_date_field(scanner, 2);
+    scan_date_field(scanner, year_first || digits == 6 ? 2 : 4);
+}
+
 static gboolean scan_number(Scanner *scanner)
 {
     Stamp *stamp = scanner->stamp;
     int digits = count_digits(scanner);
-    if (peek(scanner, digits) == ':')
-        return digits <= 2 && scan_clock(scanner, digits, TRUE);
+    if (peek(scanner, digits) == ':' && digits <= 2)
+        return scan_clock(scanner, digits, TRUE);
     if (stamp->count + (stamp->named_month != 0) == 3)
         return digits <= 2 ? scan_clock_field(scanner, digits) : scan_clock(scanner, digits, FALSE);
-    if (digits >= 8 && stamp->count == 0 && !stamp->named_month) { /* YYYYMMDD */
-        scan_date_field(scanner, 4);
-        scan_date_field(scanner, 2);
-        scan_date_field(scanner, 2);
+    if (digits >= 6 && stamp->count == 0 && !stamp->named_month) {
+        scan_packed_date(scanner, digits);
         return TRUE;
     }
     if (digits > 4 || digits == 3)
         return FALSE;
     scan_date_field(scanner, digits);
+    take(scanner, ':'); /* 02/Jan/2024:10:00 */
     return TRUE;
 }
 
@@ -175,7 +184,8 @@ static gboolean apply_zone_name(Stamp *stamp, const char *word)
             return TRUE;
         }
     }
-    return word_is_listed(" cst cdt ist et ct pt ", word); /* the clock stays as written */
+    /* Any other zone, such as AEST, leaves the clock as it is written. */
+    return g_str_has_suffix(word, "t") && strlen(word) <= 5;
 }
 
 static gboolean apply_half_day(Stamp *stamp, gboolean afternoon)
@@ -199,23 +209,31 @@ static gboolean scan_word(Scanner *scanner)
         if (length == LONGEST_WORD)
             return FALSE;
         word[length] = g_ascii_tolower(*scanner->at++);
-        if (length == 0 && peek(scanner, 0) == '.' && g_ascii_tolower(peek(scanner, 1)) == 'm')
-            scanner->at++; /* p.m. */
+        int gap = length > 0 || peek(scanner, 0) != '.' ? 0 : peek(scanner, 1) == ' ' ? 2 : 1;
+        if (g_ascii_tolower(peek(scanner, gap)) == 'm')
+            scanner->at += gap; /* "p.m." or "p. m." */
     }
     Stamp *stamp = scanner->stamp;
     if (stamp->has_clock && (g_str_equal(word, "am") || g_str_equal(word, "pm")))
         return apply_half_day(stamp, *word == 'p');
-    if (stamp->has_clock && apply_zone_name(stamp, word))
-        return TRUE;
     int month = month_of(word);
+    if (g_str_equal(word, "q") && count_digits(scanner) == 1 && strchr("1234", *scanner->at))
+        month = 3 * take_digits(scanner, 1) - 2;
     if (month && !stamp->named_month && stamp->count < 3) {
         stamp->named_month = month;
         return TRUE;
     }
-    return word_is_listed(
-        " st nd rd th at de of uhr 年 月 日 mon monday tue tues tuesday wed wednesday "
-        "thu thur thurs thursday fri friday sat saturday sun sunday ",
-        word);
+    if (stamp->has_clock && peek(scanner, 0) == '/' && g_ascii_isupper(peek(scanner, 1))) {
+        /* A place, such as America/New_York, would need the machine's table of zones. */
+        while (g_ascii_isalpha(peek(scanner, 0)) || peek(scanner, 0) == '/' ||
+               peek(scanner, 0) == '_')
+            scanner->at++;
+        return TRUE;
+    }
+    static const char fillers[] =
+        " st nd rd th at de of uhr d h m г 年 月 日 년 월 일 mon monday tue tues tuesday wed "
+        "wednesday thu thur thurs thursday fri friday sat saturday sun sunday ";
+    return word_is_listed(fillers, word) || (stamp->has_clock && apply_zone_name(stamp, word));
 }
 
 static gboolean scan_token(Scanner *scanner)
@@ -240,8 +258,7 @@ static gboolean scan_token(Scanner *scanner)
     if (is_letter(next) && !g_unichar_isspace(character))
         return scan_word(scanner);
     scanner->at = g_utf8_next_char(scanner->at);
-    return next == '-' || next == ' ' || next == '/' || next == '.' || next == ',' || next == '_' ||
-           (next & 0x80);
+    return strchr("- /.,_@[]", next) || (next & 0x80);
 }
 
 static gboolean has_whole_date(const Stamp *stamp)
@@ -264,6 +281,25 @@ gboolean stamp_scan(Span cell, Stamp *stamp)
         if (!scan_token(&scanner))
             return FALSE;
     return stamp->count == 0 ? stamp->has_clock && !stamp->named_month : has_whole_date(stamp);
+}
+
+gboolean stamp_resembles_date(const char *text)
+{
+    gboolean digits = FALSE, month = FALSE;
+    for (const char *at = text; *at;) {
+        size_t length = strspn(at, "0123456789");
+        if (length == 4 && (g_str_has_prefix(at, "19") || g_str_has_prefix(at, "20")))
+            return TRUE;
+        digits |= length > 0;
+        if (length == 0) {
+            while (is_letter(at[length]))
+                length++;
+            g_autofree char *word = g_ascii_strdown(at, (gssize)length);
+            month |= month_of(word) != 0;
+        }
+        at += MAX(length, 1);
+    }
+    return digits && month;
 }
 
 TimeKind stamp_kind(const Stamp *stamp)

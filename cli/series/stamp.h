@@ -30,6 +30,9 @@ typedef struct {
 /* Whether the cell has the shape of a date, a time of day or both. */
 gboolean stamp_scan(Span cell, Stamp *stamp);
 
+/* Whether the text has a year in it, or a month's name and a number. */
+gboolean stamp_resembles_date(const char *text);
+
 TimeKind stamp_kind(const Stamp *stamp);
 
 /* Whether the order decides what it means, as in 01/02/2024 and not in 2024-01-02. */

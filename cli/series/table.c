@@ -14,6 +14,15 @@ static gboolean is_fence(Span line)
     return span_length(line) >= 3 && memcmp(line.start, "```", 3) == 0;
 }
 
+static gboolean is_json(Span line)
+{
+    if (span_length(line) > 1 && memcmp(line.start, "[{", 2) == 0)
+        line.start++;
+    return span_is(line, "{") || span_is(line, "[") ||
+           (span_length(line) > 1 &&
+            (memcmp(line.start, "{\"", 2) == 0 || memcmp(line.start, "[[", 2) == 0));
+}
+
 /* A spreadsheet's cell can hold line breaks, which leave its quote open. */
 static gboolean ends_inside_quotes(Span line)
 {
@@ -76,6 +85,9 @@ static gboolean read_head(Table *table, const SeriesOptions *options, gboolean l
         gboolean comment = blank && span_has(text, '#');
         if (is_fence(text) || (blank && (!comment || table->line > HEAD_COMMENTS)))
             continue;
+        if (lines == 0 && is_json(text))
+            return fail_data(error, "%s is JSON, not a table; save its values as CSV",
+                             text_file_name(table->file));
         head_add_line(&table->head, table->text, table->line, comment);
         if (comment)
             continue;

@@ -117,14 +117,25 @@ static gboolean is_western(const TextFile *file)
     return run < 3 && !memchr(file->raw, '\0', file->raw_length);
 }
 
+/* With no byte order mark, UTF-16 shows by the zero in each of its first characters. */
+static const char *unmarked_utf16(const TextFile *file)
+{
+    const char *raw = file->raw;
+    if (file->started || file->raw_length < 4 || !raw[0] == !raw[1] || !raw[0] != !raw[2] ||
+        !raw[1] != !raw[3])
+        return NULL;
+    return raw[0] ? "UTF-16LE" : "UTF-16BE";
+}
+
 static gboolean open_converter(TextFile *file)
 {
     uchardet_t detector = uchardet_new();
     uchardet_handle_data(detector, file->raw, file->raw_length);
     uchardet_data_end(detector);
     const char *charset = uchardet_get_charset(detector);
-    GIConv converter = g_iconv_open(
-        "UTF-8", *charset && !is_western(file) && !file->forgiving ? charset : "WINDOWS-1252");
+    if (!*charset || is_western(file) || file->forgiving)
+        charset = "WINDOWS-1252";
+    GIConv converter = g_iconv_open("UTF-8", unmarked_utf16(file) ? unmarked_utf16(file) : charset);
     uchardet_delete(detector);
     file->converter = (gintptr)converter == -1 ? NULL : converter;
     return file->converter != NULL;
@@ -136,7 +147,7 @@ static char *decode(TextFile *file, char *out)
 {
     char *in = file->raw;
     size_t valid = 0, room = EXPANSION * (size_t)BLOCK;
-    if (!file->converter && measure_utf8(file, &valid)) {
+    if (!file->converter && !unmarked_utf16(file) && measure_utf8(file, &valid)) {
         memcpy(out, in, valid);
         in += valid;
         out += valid;

@@ -84,6 +84,8 @@ LAYOUTS = {
     "bom": PLAIN.encode("utf-8-sig"),
     "utf-16": SPANISH.encode("utf-16"),
     "utf-16 big end": ("\ufeff" + PLAIN).encode("utf-16-be"),
+    "utf-16 with no mark": PLAIN.encode("utf-16-le"),
+    "utf-16 big end with no mark": PLAIN.encode("utf-16-be"),
     "windows-1252": SPANISH.encode("cp1252"),
     "windows-1251": table("Дата;Открытие;Закрытие", lambda t, c: f"{t};1;{c}").encode("cp1251"),
     "tabs": PLAIN.replace(",", "\t"),
@@ -133,6 +135,20 @@ LAYOUTS = {
     "exponents": table("time,v", lambda t, c: f"{t},{c:+.8E}"),
     "clock before date": table("v,time,date", lambda t, c: f"{c},{t:%H:%M},{t:%Y-%m-%d}"),
     "compact columns": table("<DATE>,<TIME>,<CLOSE>", lambda t, c: f"{t:%Y%m%d},{t.hour}0000,{c}"),
+    "six-digit dates": table("date;time;close", lambda t, c: f"{t:%y%m%d;%H%M%S};{c}"),
+    "year last, packed": table("date,time,close", lambda t, c: f"{t:%-d%m%Y,%H:%M},{c}"),
+    "packed second": table("sym,dt8,time,close", lambda t, c: f"X,{t:%Y%m%d,%H%M%S},{c}"),
+    "dotted clock": table("Date;Time;v", lambda t, c: f"{t:%d/%m/%Y;%H.%M.%S};{c}"),
+    "french clock": table("Date;Heure;v", lambda t, c: f"{t:%d/%m/%Y;%Hh%M};{c}"),
+    "day numbers as time": table("time,v", lambda t, c: f"{epoch(t) / 86400 + 25569:.8f},{c}"),
+    "numbered columns": table("0,1,2,3,4", lambda t, c: f"{t},{bar(c)}"),
+    "numbered columns, index": table(",0,1,2,3,4", lambda t, c: f"{t.day},{t},{bar(c)}"),
+    "settings": "Mode\tTime\nRate\t5\nGain\t2\nUnit\tV\nEnd\n" + table("t\tv", "{}\t{}".format),
+    "degrees": table("time,temp", lambda t, c: f"{t},{c} °C"),
+    "crowns": table("Datum;Kurs", lambda t, c: f"{t};{european(c)} kr"),
+    "an expiry first": table("expiry,date,close", lambda t, c: f"2024-12-20,{t},{c}"),
+    "a range first": table("start,stop,at,v", lambda t, c: f"2024-03-09,2024-03-18,{t},{c}"),
+    "an update last": table("date,v,updated", lambda t, c: f"{t},{c},{t.replace(2025)}Z"),
     "hour column": table("Date,Hour,Load", lambda t, c: f"{t:%Y-%m-%d},{t.hour},{c}"),
 }
 
@@ -164,6 +180,13 @@ def test_layouts(read, name):
         "%a %b %e %H:%M:%S %Y",
         "%d. März %Y %H:%M",
         "%H:%M %d/%m/%Y",
+        "%Y.%m.%dD%T.000000000",
+        "%b %-d, %Y @ %T",
+        "%d/%b/%Y:%T",
+        "[%F %T]",
+        "%Y년 %m월 %d일 %H:%M",
+        "%F %T AEST",
+        "%Y%m%d %T America/New_York",
         "%d/%m/%Y;%H:%M",
         "%m/%d/%Y;%I:%M;%p",
     ],
@@ -205,6 +228,9 @@ def test_zones_and_epochs(read, spell):
         ("-86400000 0 86400000 1700000000000", "31T00:00:00Z 01T00:00:00Z 02T00:00:00Z :20Z"),
         ("-1.5 0 0.0027777777777777779", "-1.5 0 0.002777777777777778"),
         ("23:59:58 23:59:59 00:00:00", "23:59:58 23:59:59 00:00:00"),
+        ("1999Q4 2000-Q1", "1999-10-01T00:00:00 2000-01-01T00:00:00"),
+        ("1999M12 2000M01", "1999-12-01T00:00:00 2000-01-01T00:00:00"),
+        ("41821 41821.5 41822", "41821 41821.5 41822"),
         ("1871-01 1871-02", "1871-01-01T00:00:00 1871-02-01T00:00:00"),
     ],
 )
@@ -221,6 +247,14 @@ def test_times_within_one_hour(read, refusal, spelling):
     content = "time,date,v\n" * ("," in spelling) + "".join(f"{t:{spelling}},1\n" for t in times)
     assert [time for time, _ in read(content)] == [t.isoformat() for t in times]
     assert "is not a date or time" in refusal(content.replace("11:05:03", "11:65:03"))
+
+
+def test_packed_months_are_put_in_order(read):
+    months = [(2000 + i // 12, i % 12 + 1) for i in range(30)]
+    content = ",v\n" + "".join(f"{year}{month:02},{month}\n" for year, month in reversed(months))
+    assert read(content) == [
+        (datetime(year, month, 1).isoformat(), month) for year, month in months
+    ]
 
 
 def test_random_dates_and_doubles_read_back(read):
@@ -310,6 +344,12 @@ def test_a_date_in_doubt_is_refused_until_something_settles_it(read, refusal):
         ("time,v\nsoon,1\n2023-03-01,2\n2023-03-02,2\n", "line 2, column 1"),
         ("time,v\n2023-03-01,1\n,2\n2023-03-03,2\n", "line 3, column 1"),
         ("date,v\nweek one,1\nweek two,2\n", "--time-column"),
+        ("period,v\n2024-W02,1\n2024-W01,2\n", '"2024-W02" is not a date'),
+        ("Month,v\nFeb-15,1\nJan-15,2\n", "--time-column"),
+        ("time,v\n2024-01-02 9:00 sharp,1.5\n", "line 2, column 1"),
+        ('{"t": 1700000000, "v": 1.5}\n{"t": 1700000001, "v": 2.5}\n', "is JSON"),
+        ("day,v\n" + "".join(f"{(15 + i) % 30},1.5\n" for i in range(25)), "--column"),
+        ("time,v\n" + "".join(f"{i % 40 + i / 1000},{i}\n" for i in range(80)), "more than once"),
         ("2024-01-01T00:00Z,1\n2024-01-01T01:00,2\n", "only some have a zone"),
         (daily(["12,5", "13,5"], "date,close", ","), "line 2 has 3 cells"),
         (daily(["1;2;3", "1;2", "1;2;3"], "date;open;close;volume"), "line 3 has 3 cells"),
