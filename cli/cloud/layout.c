@@ -106,8 +106,14 @@ static gboolean is_called(Span cell, const char *name)
     return names_match(text, name);
 }
 
-/* R leaves the column of row names out of the header. */
-static gboolean has_row_names(const CloudLayout *layout, const Cells *header, const Cells *last)
+static gboolean is_word(Span cell)
+{
+    return !amount_is_missing(cell) && !is_number(cell) && !g_ascii_isdigit(*cell.start) &&
+           !is_spreadsheet_error(cell);
+}
+
+/* Finds the columns under a header that name a row, and are no numbers of it. */
+static void find_labels(CloudLayout *layout, const Cells *header, const Cells *last)
 {
     static const char *const titles[] = {"", "id", "index", "name", "label", "Unnamed: 0"};
     Lines lines = layout->data;
@@ -117,10 +123,17 @@ static gboolean has_row_names(const CloudLayout *layout, const Cells *header, co
     g_auto(Cells) first = {0};
     cells_split(&first, line, layout->separator);
     gboolean named = !is_number(cells_at(&first, 0)) && !is_number(cells_at(last, 0));
+    /* R leaves the column of row names out of the header. */
     named |= *line.start == '"' && header->count > 1 && header->count + 1 == first.count;
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         named |= header->count == last->count && span_is(cells_at(header, 0), titles[i]);
-    return named;
+    layout->row_names = named;
+
+    for (size_t i = 1; i < first.count; i++) {
+        Span top = first.items[i], bottom = cells_at(last, i);
+        if ((is_word(top) || is_word(bottom)) && !is_number(top) && !is_number(bottom))
+            g_array_append_val(layout->labels, i);
+    }
 }
 
 static gboolean choose_columns(CloudLayout *layout, const char *list, const Cells *header,
@@ -172,12 +185,19 @@ static gboolean find_decimal_mark(CloudLayout *layout, GError **error)
                      SPAN_QUOTED(doubtful));
 }
 
+void cloud_layout_clear(CloudLayout *layout)
+{
+    g_array_unref(layout->labels);
+    g_free(layout->columns);
+}
+
 gboolean cloud_layout_find(CloudLayout *layout, Span text, const SeriesOptions *options,
                            GError **error)
 {
     Span last_lines[2], header_line = span_of("");
     find_last_lines(text, last_lines);
     *layout = (CloudLayout){.data = {text, 0},
+                            .labels = g_array_new(FALSE, FALSE, sizeof(size_t)),
                             .separator = separator_of_option(options->separator),
                             .decimal = (unsigned)options->decimal};
     if (!layout->separator) {
@@ -196,6 +216,7 @@ gboolean cloud_layout_find(CloudLayout *layout, Span text, const SeriesOptions *
         cells_split(&header, header_line, layout->separator);
     if (options->column)
         return choose_columns(layout, options->column, &header, MAX(last.count, 1), error);
-    layout->row_names = header.count && last.count > 1 && has_row_names(layout, &header, &last);
+    if (header.count && last.count > 1)
+        find_labels(layout, &header, &last);
     return TRUE;
 }

@@ -74,22 +74,25 @@ static gboolean parse_cells(Reader *reader, Span line, double *values, size_t *w
     const char *name = reader->rows->name;
     if (!cells_split(&reader->cells, line, layout->separator))
         return fail_data(error, "%s: line %zu has an open quote", name, layout->data.number);
-    size_t first = layout->row_names;
-    *width =
-        layout->columns ? layout->n_columns : MAX(cells_width(&reader->cells), 1 + first) - first;
-    for (size_t i = 0; i < *width; i++) {
-        size_t column = layout->columns ? layout->columns[i] : first + i;
+    size_t first = layout->row_names, label = 0;
+    size_t end = layout->columns ? layout->n_columns : MAX(cells_width(&reader->cells), 1 + first);
+    for (size_t i = first; i < end; i++) {
+        if (label < layout->labels->len && i == g_array_index(layout->labels, size_t, label)) {
+            label++;
+            continue;
+        }
+        size_t column = layout->columns ? layout->columns[i] : i;
         Span cell = cells_at(&reader->cells, column);
         if (span_is_empty(cell))
             return fail_data(error, "%s: line %zu, column %zu is empty", name, layout->data.number,
                              column + 1);
-        if (!amount_parse(cell, layout->decimal, &values[i]))
+        if (!amount_parse(cell, layout->decimal, &values[(*width)++]))
             return fail_data(error,
                              "%s: line %zu, column %zu: \"%.*s\" is not a number; see --column, "
                              "--separator and --decimal, or --format series",
                              name, layout->data.number, column + 1, SPAN_QUOTED(cell));
     }
-    return TRUE;
+    return *width > 0 || fail_data(error, "%s: line %zu has no numbers", name, layout->data.number);
 }
 
 static gboolean add_row(Reader *reader, Span line, GError **error)
@@ -101,8 +104,8 @@ static gboolean add_row(Reader *reader, Span line, GError **error)
         !grow((void **)&rows->items, &reader->row_capacity, rows->count + 1, sizeof(Row)))
         return rows_fail_too_large(rows, error);
     double *values = rows->values + rows->n_values;
-    size_t width =
-        layout->columns || layout->row_names ? 0 : scan_bare_numbers(layout, line, values);
+    gboolean bare = !layout->columns && !layout->row_names && layout->labels->len == 0;
+    size_t width = bare ? scan_bare_numbers(layout, line, values) : 0;
     if (width == 0 && !parse_cells(reader, line, values, &width, error))
         return FALSE;
     rows->items[rows->count++] = (Row){layout->data.number, width};
@@ -123,7 +126,10 @@ gboolean rows_read(Rows *rows, const char *path, const SeriesOptions *options, G
         g_prefix_error(error, "%s: ", rows->name);
     while (ok && lines_next(&reader.layout.data, &line))
         ok = line_is_blank(line) || add_row(&reader, line, error);
+    if (ok && reader.layout.labels->len > 0)
+        note("%s: %u column%s of words left out", rows->name, reader.layout.labels->len,
+             plural(reader.layout.labels->len));
     cells_clear(&reader.cells);
-    g_free(reader.layout.columns);
+    cloud_layout_clear(&reader.layout);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* A text file as rows of numbers, of any lengths. Its title, header and row names are left out. */
+/* A text file as rows of numbers, of any lengths. Its title, header and labels are left out. */
 #ifndef CLI_CLOUD_ROWS_H
 #define CLI_CLOUD_ROWS_H
 

@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
     Table table;
     size_t columns[N_FIELDS];
-    char decimal_mark;     /* 0 until a number shows it */
+    unsigned decimal;      /* the marks that are still possible */
     gboolean mark_is_sure; /* some number has it where no thousands mark could be */
+    gboolean grouped;      /* some number has both marks */
     GPtrArray *names;      /* of the diagrams, in order of first appearance */
     GHashTable *positions; /* from a name to one more than its place among them */
     GArray *bars;
@@ -41,7 +42,8 @@ GArray *diagrams_new(void)
     return diagrams;
 }
 
-/* Bars are written without thousands marks, so a comma in one is its decimal mark. */
+/* Bars seldom have thousands marks, so a lone mark is the decimal one until a number shows better.
+ */
 static gboolean read_number(Reader *reader, Field field, double *value, GError **error)
 {
     size_t column = reader->columns[field];
@@ -50,19 +52,19 @@ static gboolean read_number(Reader *reader, Field field, double *value, GError *
         cell.start++;
     if (span_is(cell, "\u221e"))
         cell = span_of("inf");
-    char mark = span_has(cell, '.') ? '.' : span_has(cell, ',') ? ',' : 0;
-    if (mark && reader->decimal_mark && mark != reader->decimal_mark &&
-        amount_readings(cell, value))
+    unsigned fitting = amount_readings(cell, value);
+    if (fitting == DECIMAL_EITHER && (span_has(cell, '.') || span_has(cell, ',')))
+        fitting = reader->grouped       ? reader->decimal
+                  : span_has(cell, '.') ? DECIMAL_POINT
+                                        : DECIMAL_COMMA;
+    else if (fitting != DECIMAL_EITHER)
+        reader->mark_is_sure = TRUE;
+    reader->grouped |= span_has(cell, '.') && span_has(cell, ',');
+    if (fitting && !(fitting & reader->decimal))
         return table_fail_at(&reader->table, column, error,
                              "has another decimal mark than the numbers before it");
-    if (mark) {
-        reader->decimal_mark = mark;
-        reader->mark_is_sure =
-            reader->mark_is_sure || amount_readings(cell, value) != DECIMAL_EITHER;
-    }
-    if (number_scan(cell.start, cell.end, reader->decimal_mark == ',' ? ',' : '.', value) ==
-            cell.end &&
-        !isnan(*value))
+    reader->decimal &= fitting;
+    if (fitting && amount_parse(cell, reader->decimal, value) && !isnan(*value))
         return TRUE;
     return table_fail_at(&reader->table, column, error, "is not a number%s",
                          field == FIELD_DEATH ? "; a bar that never dies has the death inf" : "");
@@ -129,7 +131,7 @@ static gboolean read_bars(Reader *reader, const char *path, const DiagramOptions
     while (table_next_row(&reader->table, error))
         if (!read_bar(reader, options->homology, error))
             return FALSE;
-    if (!*error && reader->decimal_mark == ',' && !reader->mark_is_sure &&
+    if (!*error && reader->decimal == DECIMAL_COMMA && !reader->mark_is_sure &&
         reader->table.head.separator != ';')
         return fail_data(error,
                          "%s: its commas could mark decimals or thousands; save it with a decimal "
@@ -183,7 +185,8 @@ gboolean diagrams_read(GArray *diagrams, const char *path, const DiagramOptions 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(Bar));
-    Reader reader = {.names = names, .positions = positions, .bars = bars};
+    Reader reader = {
+        .decimal = DECIMAL_EITHER, .names = names, .positions = positions, .bars = bars};
     gboolean ok = read_bars(&reader, path, options, error) &&
                   make_diagrams(&reader, diagrams, context, error);
     table_clear(&reader.table);

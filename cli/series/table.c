@@ -9,11 +9,6 @@ enum {
     LINES_IN_A_CELL = 100
 };
 
-static gboolean is_fence(Span line)
-{
-    return span_length(line) >= 3 && memcmp(line.start, "```", 3) == 0;
-}
-
 static gboolean is_json(Span line)
 {
     if (span_length(line) > 1 && memcmp(line.start, "[{", 2) == 0)
@@ -83,7 +78,7 @@ static gboolean read_head(Table *table, const SeriesOptions *options, gboolean l
         Span text = span_trim(table->text);
         gboolean blank = line_is_blank(text) && !is_quoted_nothing(text);
         gboolean comment = blank && span_has(text, '#');
-        if (is_fence(text) || (blank && (!comment || table->line > HEAD_COMMENTS)))
+        if (blank && (!comment || table->line > HEAD_COMMENTS))
             continue;
         if (lines == 0 && is_json(text))
             return fail_data(error, "%s is JSON, not a table; save its values as CSV",
@@ -148,9 +143,8 @@ static gboolean holds_no_row(const Table *table)
         return !(table->head.width == 1 && is_quoted_nothing(text));
     const HeadLine *header = table->head.header;
     /* Files that were joined repeat their header, unless that could be data. */
-    return is_fence(text) ||
-           (header && header->width > 0 && header->cells[header->width - 1].kind == CELL_TEXT &&
-            span_equal(text, span_of(header->text)));
+    return header && header->width > 0 && header->cells[header->width - 1].kind == CELL_TEXT &&
+           span_equal(text, span_of(header->text));
 }
 
 gboolean table_next_row(Table *table, GError **error)

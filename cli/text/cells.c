@@ -150,6 +150,8 @@ gboolean line_is_blank(Span line)
     const char *at = line.start;
     while (at < line.end && (*at == ' ' || *at == '\t'))
         at++;
+    if (line.end - at >= 3 && memcmp(at, "```", 3) == 0)
+        return TRUE;
     if (at < line.end && *at == '#')
         return !is_spreadsheet_error((Span){at, line.end});
     while (at < line.end && !g_ascii_isdigit(*at) && strchr(" \t,;|\"", *at))

@@ -44,8 +44,8 @@ char cells_guess_separator(Span line);
 /* Whether the text starts as #N/A or #DIV/0! does, which is no comment. */
 gboolean is_spreadsheet_error(Span text);
 
-/* Whether a line is a comment, which starts with "#", or holds nothing but separators, quotes and
- * padding. */
+/* Whether a line is a comment, which starts with "#", or a Markdown fence, or holds nothing but
+ * separators, quotes and padding. */
 gboolean line_is_blank(Span line);
 
 #endif

@@ -122,6 +122,8 @@ def test_every_layout_gives_the_same_bits(diagram, points):
         ('"x" "y"\n"1" 0.5 0\n"2" 3 0.25\n"3" 3.5 4\n"4" 0 4.75\n', ""),
         ("town,x,y\nA,0.5,0\nB,3,0.25\nC,3.5,4\nD,0,4.75\n", ""),
         ("x,kind,Y\n0.5,a,0\n3,b,0.25\n3.5,a,4\n0,b,4.75\n", "--column x,y"),
+        ("x,kind,y,note\n0.5,a,0,new\n3,b,0.25,\n3.5,a,4,\n0,b,4.75,\n", ""),
+        (f"```\n{UNEVEN}```\n", ""),
         ("9,0.5,0\n2,3,0.25\n5,3.5,4\n1,0,4.75\n", "--column 2,3"),
     ],
 )

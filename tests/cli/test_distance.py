@@ -76,6 +76,12 @@ def test_layouts_give_the_same_bars(distance, text):
     assert distance(text, clean, "--homology=1") == 0
 
 
+@pytest.mark.parametrize("text", ['"1,100.5","2,000"\n', "1.100,5;2.000\n", "1 100,5;2 000\n"])
+def test_thousands_marks(tdafeat, write, text):
+    plain = write("plain.csv", "1100.5,2001\n")
+    assert tdafeat("distance", "-", plain, "--kind", "bottleneck", stdin=text).out == "1\n"
+
+
 def test_columns_can_be_named(distance):
     a, b = "x,y,z\n5,1,0\n", "7,1,9\n"
     assert distance(a, b, "--columns=death,birth,_") == 2
