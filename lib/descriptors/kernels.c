@@ -118,6 +118,7 @@ static void add_product(const double *restrict column, size_t height, const doub
 
 const tdf_descriptor_kernels TDF_THIS_ISA(tdf_descriptor_kernels) = {
     .sort_lanes = TDF_THIS_ISA(tdf_sort_lanes),
+    .merge_lanes = TDF_THIS_ISA(tdf_merge_lanes),
     .advance_front = advance_front,
     .add_tent = add_tent,
     .add_bell = add_bell,

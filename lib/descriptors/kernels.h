@@ -27,6 +27,8 @@ typedef double tdf_row[TDF_LANES];
 /* Sorts each lane down the rows, whose count is padded and not 0. */
 typedef void tdf_sort_lanes_fn(tdf_row *rows, size_t count);
 tdf_sort_lanes_fn TDF_EACH_ISA(tdf_sort_lanes);
+/* The same, far faster, for lanes that fall and then rise. */
+tdf_sort_lanes_fn TDF_EACH_ISA(tdf_merge_lanes);
 
 /* Of the bars that have a lifetime: those that die, and not at once. */
 typedef struct tdf_totals {
@@ -49,7 +51,7 @@ typedef struct tdf_descriptor_kernels {
     double (*entropy)(const double *lifetimes, size_t count, double total);
     /* Writes the padded (lifetime / unit)^power, and gives their sum. */
     double (*powers)(const double *lifetimes, size_t count, double unit, double power, double *out);
-    tdf_sort_lanes_fn *sort_lanes;
+    tdf_sort_lanes_fn *sort_lanes, *merge_lanes;
     void (*advance_front)(tdf_front front, tdf_tariff tariff, size_t count, double *next);
     /* The last three add to padded arrays. A tent stops at the first points past its death. */
     void (*add_tent)(tdf_bar bar, double weight, const double *points, size_t count, double *sums);

@@ -83,6 +83,11 @@ static void clean(tdf_row *rows, size_t count)
     clean(rows + half, count - half);
 }
 
+void TDF_THIS_ISA(tdf_merge_lanes)(tdf_row *rows, size_t count)
+{
+    clean(rows, count);
+}
+
 void TDF_THIS_ISA(tdf_sort_lanes)(tdf_row *rows, size_t count)
 {
     if (count == BLOCK) {

@@ -185,7 +185,7 @@ static void sliced_matches_its_definition(void **state)
         size_t n = random_below(&seed, MOST), m = random_below(&seed, round % 5 ? MOST : 3);
         random_bars(&seed, round % N_SHAPES, a, n);
         random_bars(&seed, round % N_SHAPES, b, m);
-        a[0] = (bar){0, round % 7 ? 1 : 1000}; /* an outlier crowds the buckets of the sort */
+        a[0] = (bar){0, round % 7 ? 1 : 1000};
         double first[2 * MOST], second[2 * MOST], expected = 0;
         for (int k = 0; k < 10; k++) {
             project(a, n, b, m, acos(-1) * (k / 10.0 - 0.5), first);
