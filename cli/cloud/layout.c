@@ -3,6 +3,7 @@
 #include "app/error.h"
 #include "series/amount.h"
 #include "series/head.h"
+#include "series/stamp.h"
 #include "text/cells.h"
 #include "text/numbers.h"
 
@@ -128,6 +129,9 @@ static void find_labels(CloudLayout *layout, const Cells *header, const Cells *l
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         named |= header->count == last->count && span_is(cells_at(header, 0), titles[i]);
     layout->row_names = named;
+    Stamp stamp;
+    layout->dated =
+        named && !is_number(cells_at(&first, 0)) && stamp_scan(cells_at(&first, 0), &stamp);
 
     for (size_t i = 1; i < first.count; i++) {
         Span top = first.items[i], bottom = cells_at(last, i);

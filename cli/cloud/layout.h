@@ -10,6 +10,7 @@ typedef struct {
     unsigned decimal;   /* DECIMAL_POINT or DECIMAL_COMMA */
     Lines data;         /* from the first row of numbers */
     gboolean row_names; /* the first cell of a row is no number of it */
+    gboolean dated;     /* and it is a time */
     GArray *labels;     /* of size_t, rising: the later columns that hold words */
     size_t *columns;    /* those of --column, from 0; NULL for all */
     size_t n_columns;

@@ -129,6 +129,8 @@ gboolean rows_read(Rows *rows, const char *path, const SeriesOptions *options, G
     if (ok && reader.layout.labels->len > 0)
         note("%s: %u column%s of words left out", rows->name, reader.layout.labels->len,
              plural(reader.layout.labels->len));
+    if (ok && reader.layout.dated)
+        note("%s: each row is read as a point; to embed a series, add --format series", rows->name);
     cells_clear(&reader.cells);
     cloud_layout_clear(&reader.layout);
     return ok;

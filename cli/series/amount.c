@@ -124,9 +124,9 @@ unsigned amount_readings(Span cell, double *value)
 
 gboolean amount_is_missing(Span cell)
 {
-    static const char *const words[] = {"",     "null", "na",      "n/a",        "nan", "none",
-                                        "#n/a", "<na>", "nd",      "\\n",        "-",   "--",
-                                        ".",    "?",    "missing", "unavailable"};
+    static const char *const words[] = {
+        "",   "null", "na", "n/a",     "nan",         "none", "#n/a",     "<na>", "nd", "\\n", "-",
+        "--", ".",    "?",  "missing", "unavailable", "#nv",  "#n/a n/a", "n.a.", "..", "–",   "—"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (span_is(cell, words[i]))
             return TRUE;

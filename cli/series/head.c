@@ -212,13 +212,23 @@ gboolean head_is_numbered_header(const Head *head, const HeadLine *line)
                             (line->width > 2 && epoch_unit(line_cell(last, 0)->number)))));
 }
 
-static gboolean holds_data(const HeadLine *line)
+static gboolean holds_data(const Head *head, const HeadLine *line)
 {
     size_t counts[CELL_KINDS] = {0};
     for (size_t i = 0; i < line->width; i++)
         counts[line->cells[i].kind]++;
     size_t others = counts[CELL_MISSING] + counts[CELL_DATE] + counts[CELL_CLOCK];
-    return !line->comment && (counts[CELL_NUMBER] > 0 || (others > 0 && counts[CELL_TEXT] == 0));
+    return !line->comment &&
+           (counts[CELL_NUMBER] > 0 || (others > 0 && counts[CELL_TEXT] == 0) ||
+            (head->numberless && counts[CELL_DATE] > 0 && line > line_at(head, 0)));
+}
+
+static size_t count_data(const Head *head)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < head->lines->len; i++)
+        count += holds_data(head, line_at(head, i));
+    return count;
 }
 
 /* Of the rows, leaving out any with more cells than most have: those are damaged. */
@@ -329,7 +339,7 @@ static void gather_rows(Head *head, size_t first)
 {
     forget_columns(head);
     for (size_t i = first; i < head->lines->len; i++)
-        if (!line_at(head, i)->comment && (i == first || holds_data(line_at(head, i))))
+        if (!line_at(head, i)->comment && (i == first || holds_data(head, line_at(head, i))))
             g_ptr_array_add(head->rows, line_at(head, i));
     profile_columns(head);
 }
@@ -357,12 +367,12 @@ gboolean head_analyse(Head *head, const SeriesOptions *options)
     split_lines(head);
 
     /* The later lines show what a row looks like, whatever stands above the table. */
-    size_t total = 0, first = 0;
-    for (size_t i = 0; i < head->lines->len; i++)
-        total += holds_data(line_at(head, i));
+    head->numberless = FALSE;
+    head->numberless = count_data(head) == 0;
+    size_t total = count_data(head), first = 0;
     if (total == 0)
         return FALSE;
-    for (size_t passed = 0; !holds_data(line_at(head, first)) || passed++ < total / 2;)
+    for (size_t passed = 0; !holds_data(head, line_at(head, first)) || passed++ < total / 2;)
         first++;
     gather_rows(head, first);
     first = find_first_row(head, options->header);

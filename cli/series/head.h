@@ -45,6 +45,7 @@ typedef struct {
 
     /* What head_analyse() finds. */
     char separator;
+    gboolean numberless; /* so dates alone mark the rows, for a message to name a cell of them */
     Column *columns;
     size_t width;
     size_t least_width; /* a row with fewer cells has lost some */

@@ -103,15 +103,26 @@ static void reverse_if_newest_first(Series *series)
     pick_samples(series, picks, length);
 }
 
+static gint64 hour_of(gint64 time)
+{
+    return (time % TIME_DAY + TIME_DAY) % TIME_DAY / (3600 * TIME_SECOND);
+}
+
 /* Whether the step back to sample `i` is the clock's and not the row's: past midnight with no date,
- * or by up to an hour with no zone, to where the run from `run_start` has no gap and no copy. */
+ * from 12 to 1 with no PM, or by up to an hour with no zone, to where the run from `run_start` has
+ * no gap and no copy. */
 static gboolean is_clock_change(const Series *series, size_t run_start, size_t i, double step)
 {
     TimeKind kind = series->time_style.kind;
     double back = time_between(series, i, i - 1);
     if (kind == TIME_OF_DAY && back > 12 * 3600)
         return TRUE;
-    if (kind == TIME_ZONED || kind == TIME_NUMBER || back < 1800 || back > 3600)
+    if (kind == TIME_ZONED || kind == TIME_NUMBER)
+        return FALSE;
+    if (hour_of(series->times[i - 1]) == 12 && hour_of(series->times[i]) == 1 &&
+        back + 2 * step > 12 * 3600 && back < 12 * 3600)
+        return TRUE;
+    if (back < 1800 || back > 3600)
         return FALSE;
     size_t landing = i - 1;
     while (landing > run_start && series->times[landing] > series->times[i])

@@ -177,6 +177,14 @@ ReadResult spelling_read_stamp(Spelling *spelling, const Table *table, const Tim
                                 : fail_not_time(table, columns, error);
         if (result != READ_OK)
             return result;
+        const StampMemo *last = &spelling->last_stamp;
+        if (stamp_lacks_century(&stamp) && time_has_date(last->kind) &&
+            fabs((double)*time - (double)last->hour) > 90.0 * 365 * TIME_DAY) {
+            table_fail_at(table, columns->columns[0], error,
+                          "could be in either century; write the years with four digits, or keep "
+                          "the rows as they are with --time-column none");
+            return READ_BAD;
+        }
         stamp_remember(&spelling->last_stamp, text, &stamp, *time);
         spelling->offset = stamp.offset;
     }

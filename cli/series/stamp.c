@@ -307,6 +307,12 @@ TimeKind stamp_kind(const Stamp *stamp)
     return stamp->count == 0 ? TIME_OF_DAY : stamp->zoned ? TIME_ZONED : TIME_CLOCK;
 }
 
+gboolean stamp_lacks_century(const Stamp *stamp)
+{
+    return stamp->count > 0 && stamp->fields[0].digits != 4 &&
+           stamp->fields[stamp->count - 1].digits != 4;
+}
+
 gboolean stamp_needs_order(const Stamp *stamp)
 {
     return stamp->count == 3 && stamp->fields[0].digits != 4;
@@ -329,7 +335,7 @@ gboolean stamp_time(const Stamp *stamp, DateOrder order, gint64 *time)
         day = last == 2 ? others[!day_first].value : 1;
     }
     if (year.digits == 2)
-        year.value += year.value < 69 ? 2000 : 1900; /* as POSIX has it */
+        year.value += year.value < 50 ? 2000 : 1900;
     if ((order == ORDER_YMD && !year_first && stamp_needs_order(stamp)) ||
         year.value < FIRST_YEAR || year.value > LAST_YEAR ||
         !g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year.value))

@@ -35,6 +35,9 @@ gboolean stamp_resembles_date(const char *text);
 
 TimeKind stamp_kind(const Stamp *stamp);
 
+/* A year of two digits is taken to be from 1950 to 2049. */
+gboolean stamp_lacks_century(const Stamp *stamp);
+
 /* Whether the order decides what it means, as in 01/02/2024 and not in 2024-01-02. */
 gboolean stamp_needs_order(const Stamp *stamp);
 

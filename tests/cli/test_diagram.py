@@ -131,6 +131,12 @@ def test_a_file_as_people_save_it(diagram, content, options):
     assert diagram(content, *options.split()).out == diagram(UNEVEN).out
 
 
+def test_dated_rows_are_points_with_a_hint(diagram):
+    result = diagram("date,close\n2024-01-01,1\n2024-01-02,4\n")
+    assert result.out == "dimension,birth,death\n0,0,3\n0,0,inf\n"
+    assert "--format series" in result.err
+
+
 def test_a_matrix_with_names(diagram):
     result = diagram(",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\n", "--format", "distances")
     assert bars(result) == [(0, 0, 1), (0, 0, 2), (0, 0, INF)]

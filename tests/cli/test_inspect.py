@@ -231,6 +231,11 @@ def test_zones_and_epochs(read, spell):
         ("1999Q4 2000-Q1", "1999-10-01T00:00:00 2000-01-01T00:00:00"),
         ("1999M12 2000M01", "1999-12-01T00:00:00 2000-01-01T00:00:00"),
         ("41821 41821.5 41822", "41821 41821.5 41822"),
+        (
+            "2-Jan-62 2-Jan-70 2-Jan-24",
+            "1962-01-02T00:00:00 1970-01-02T00:00:00 2024-01-02T00:00:00",
+        ),
+        ("11:00 12:00 1:00 2:00", "11:00:00 12:00:00 01:00:00 02:00:00"),
         ("1871-01 1871-02", "1871-01-01T00:00:00 1871-02-01T00:00:00"),
     ],
 )
@@ -276,6 +281,7 @@ def test_random_dates_and_doubles_read_back(read):
         ("NaN\n1\nnull\nNA\n#N/A\ninf\n-\n", [None, 1] + [None] * 5),
         ('v\n(5)\n\u22126\n-$7\n$-8\n9 %\n"1,23,456.5"\n', [-5, -6, -7, -8, 9, 123456.5]),
         ('Report 2024\n""\nspeed\nm/s2\n5-\n6\n', [-5, 6]),
+        ("v\n1\n#NV\n#N/A N/A\n\u2014\nn.a.\n", [1] + [None] * 4),
         (",0\n0,1.5\n1,2.5\n", [1.5, 2.5]),
         ("0,1.5\n1,2.5\n2,9.5\n", [1.5, 2.5, 9.5]),
         ("index,time,x\n7,2024-01-01,1.5\n8,2024-01-02,2.5\n", [1.5, 2.5]),
@@ -345,6 +351,8 @@ def test_a_date_in_doubt_is_refused_until_something_settles_it(read, refusal):
         ("time,v\n2023-03-01,1\n,2\n2023-03-03,2\n", "line 3, column 1"),
         ("date,v\nweek one,1\nweek two,2\n", "--time-column"),
         ("period,v\n2024-W02,1\n2024-W01,2\n", '"2024-W02" is not a date'),
+        ("date,v\n30-Dec-49,1\n3-Jan-50,2\n", "either century"),
+        (daily(["1.2K", "1.3K"]), 'line 2, column 2 ("close"): "1.2K" is not a number'),
         ("Month,v\nFeb-15,1\nJan-15,2\n", "--time-column"),
         ("time,v\n2024-01-02 9:00 sharp,1.5\n", "line 2, column 1"),
         ('{"t": 1700000000, "v": 1.5}\n{"t": 1700000001, "v": 2.5}\n', "is JSON"),
