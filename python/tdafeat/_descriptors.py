@@ -140,6 +140,9 @@ class Vectorizer:
     sigma: float | None = None
     threshold: float | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", self.kind.lower())
+
     def _handle(self) -> Handle:
         handle = Context().new("vectorizer", self.kind)
         handle.set(layers=self.layers, power=self.power, sigma=self.sigma, threshold=self.threshold)
@@ -202,6 +205,8 @@ def _ends(grid: Floats) -> tuple[float, float] | None:
 def vectorize(diagram: Bars, kind: VectorKind, **options: Any) -> Floats:
     """One diagram through a `Vectorizer`. A range that is not given spans this diagram alone."""
     vectorizer = Vectorizer(kind, **options)
-    if vectorizer.range is None or (kind == "image" and vectorizer.lifetime_range is None):
+    if vectorizer.range is None or (
+        vectorizer.kind == "image" and vectorizer.lifetime_range is None
+    ):
         vectorizer = vectorizer.fit([diagram])
     return np.asarray(vectorizer.transform([diagram])[0])

@@ -124,7 +124,7 @@ def features(
 
     An array or list gives an array. A pandas Series or DataFrame gives a DataFrame with named
     columns, indexed by each row's last sample. Several columns are a multivariate series, but a
-    DataFrame with a `close` column is a table of prices, and gives the features of that column.
+    DataFrame with a `close` or `price` column is a table of prices, and gives its features.
 
     Args:
         column: the column of a DataFrame to use, or a list of them.

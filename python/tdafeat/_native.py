@@ -276,7 +276,7 @@ class Context:
         if threads != 1:
             function("context_set_threads")(self, self, threads)
         if memory_limit:
-            function("context_set_memory_limit")(self, self, memory_limit)
+            function("context_set_memory_limit")(self, self, int(memory_limit))
 
     def __del__(self) -> None:
         for free, pointer in reversed(self.owned):

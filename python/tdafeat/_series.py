@@ -27,6 +27,7 @@ _CLOSES = (
 )
 _PRICE_COLUMNS = {*BAR_COLUMNS, *_CLOSES, "bid", "ask", "mid", "vwap"}
 _SERIES_COLUMNS = {"symbol", "ticker", "pair", "asset", "instrument", "sensorid", "deviceid"}
+_NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty")
 _ROW_NUMBERS = ("unnamed0", "index")
 
 
@@ -89,9 +90,12 @@ def _chosen(frame: Any, column: Column) -> Any:
         if closes:
             return frame[closes]
         return frame.drop(columns=columns_named(frame, *_ROW_NUMBERS)[: frame.shape[1] - 1])
-    names = column if isinstance(column, list) else [column]
-    if absent := [name for name in names if name not in frame.columns]:
-        raise Error(f"there is no column {absent[0]!r}; there are {list(frame.columns)}")
+    names = []
+    for name in column if isinstance(column, list) else [column]:
+        alike = [name] if name in frame.columns else columns_named(frame, plain(name))
+        if len(alike) != 1 or (isinstance(name, tuple) and name not in frame.columns):
+            raise Error(f"there is no column {name!r}; there are {list(frame.columns)}")
+        names += alike
     return frame[names]
 
 
@@ -109,7 +113,10 @@ def read_series(x: Any, column: Column = None) -> Series:
     _refuse_interleaved(frame, times)
     chosen = _chosen(frame, column)
     for name, values in chosen.items():
-        if values.dtype.kind not in "biuf" and values.infer_objects().dtype.kind not in "biuf":
+        if (
+            values.dtype.kind not in "biuf"
+            and sys.modules["pandas"].api.types.infer_dtype(values) not in _NUMBERS
+        ):
             what = "the series" if x.ndim == 1 else repr(name)
             raise Error(
                 f"{what} holds {values.dtype}, not numbers; convert it, or choose with column="

@@ -12,6 +12,8 @@ from ._native import Error, Floats
 
 _TIME_NAMES = ("date", "datetime", "timestamp", "time", "opentime", "unix", "unixtime", "epoch")
 _TIME_HINTS = ("t", "ts", "ds", "dt", "seconds", "elapsed")  # only if they keep to one direction
+_DATE_LIKE = r"\d+[-/.]\w+[-/.]\d"
+_TIME_LIKE = _DATE_LIKE + r"|\d{4}-\d\d$|\d\d?:\d\d"
 _ZONE = r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$"
 _GAP = 1.5  # steps
 _ROUND_THE_CLOCK = 0.95  # the share of its steps that such a series has
@@ -48,6 +50,10 @@ def as_times(labels: Any) -> Any:
         return None
 
     text = labels.astype(str)
+    if not (
+        named or plain(labels.name) in _TIME_HINTS or text.dropna().str.match(_TIME_LIKE).all()
+    ):
+        return None
     try:
         if text.str.match(r"\d\d?:\d\d").all():
             return pandas.to_timedelta(text.str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
@@ -55,12 +61,15 @@ def as_times(labels: Any) -> Any:
     except ValueError:
         if labels.dtype.kind in "iu":
             return labels
-        if named or text.str.match(r"\d+[-/.]\w+[-/.]\d").all():
-            what = "the index" if labels.name is None else repr(labels.name)
-            raise Error(
-                f"convert {what} with pandas.to_datetime, so that its order is known"
-            ) from None
-        return None
+        if not (named or text.dropna().str.match(_DATE_LIKE).all()):
+            return None
+        what = "the index" if labels.name is None else repr(labels.name)
+        raise Error(f"convert {what} with pandas.to_datetime, so that its order is known") from None
+
+
+def _as_index(frame: Any, name: Hashable) -> Any:
+    """The first column of that name."""
+    return sys.modules["pandas"].Index(frame[[name]].iloc[:, 0], name=name)
 
 
 def with_times(frame: Any, keep: list[Hashable]) -> tuple[Any, Any]:
@@ -75,7 +84,7 @@ def with_times(frame: Any, keep: list[Hashable]) -> tuple[Any, Any]:
         if name is not None and (name in keep or frame.shape[1] == 1):
             continue
         try:
-            times = as_times(frame.index if name is None else frame[[name]].set_index(name).index)
+            times = as_times(frame.index if name is None else _as_index(frame, name))
         except Error as error:
             doubts.append(error)
         else:

@@ -15,9 +15,9 @@ from ._series import Column, Series
 _RETURN_BASED = ("returns", "causal")
 
 
-def _chunk(values: Any, labels: Any, options: Options) -> Any:
+def _chunk(values: Any, labels: Any, options: Options, limits: tuple[int, int]) -> Any:
     """The rows of a run of prepared samples."""
-    extractor = _features.new_extractor(Context(), values.shape[1], options)
+    extractor = _features.new_extractor(Context(*limits), values.shape[1], options)
     rows, indices = _features.extract(extractor, values)
     return Series(values, labels).table(rows, indices, lambda: _features.column_names(extractor))
 
@@ -28,12 +28,15 @@ def features(
     chunk_rows: int = 2000,
     column: Column = None,
     gaps: Gaps = None,
+    threads: int = 1,
+    memory_limit: int = 0,
     **options: Unpack[Options],
 ) -> Any:
     """`tdafeat.features` of one long series, as a lazy Dask array or, from pandas, DataFrame.
 
     The series is checked and prepared here, which is quick, and then cut into overlapping chunks of
-    `chunk_rows` rows. So the workers need no history, whatever the preparation.
+    `chunk_rows` rows. So the workers need no history, whatever the preparation. `threads` and
+    `memory_limit` are for each chunk.
     """
     if chunk_rows < 1:
         raise Error(f"chunk_rows must be at least 1, not {chunk_rows}")
@@ -53,7 +56,10 @@ def features(
         start = first + row * stride - (span - 1)
         piece = slice(start, start + span + (count - 1) * stride)
         task = dask.delayed(_chunk, pure=True)(
-            values[piece], None if labels is None else labels[piece], unprepared
+            values[piece],
+            None if labels is None else labels[piece],
+            unprepared,
+            (threads, memory_limit),
         )
         chunks.append((task, count))
 
@@ -72,9 +78,10 @@ def features_many(series: Mapping[Any, Any] | Iterable[Any], **options: Any) -> 
     """`tdafeat.features` of each series, as a list or dict of tasks for `dask.compute`.
 
     A series may itself be a task, so that a worker loads it. Each task uses one thread by default.
+    A DataFrame counts as a dict of its columns.
     """
     task = dask.delayed(_features.features, pure=True)
     options = {"threads": 1, **options}
-    if isinstance(series, Mapping):
+    if hasattr(series, "items"):
         return {key: task(x, **options) for key, x in series.items()}
     return [task(x, **options) for x in series]

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from ._diagrams import Bars, dimensions_of
 from ._native import Floats
+from ._series import is_pandas
 
 
 def _drawable(bars: Bars, homology: int) -> tuple[dict[int, Floats], float, float | None]:
@@ -56,6 +57,8 @@ def barcode(bars: Bars, *, homology: int = 1, ax: Axes | None = None) -> Axes:
 
 def features(series: Any, table: Any) -> Figure:
     """A pandas Series, and under it each column of a DataFrame of its features."""
+    if not (is_pandas(series) and series.ndim == 1 and is_pandas(table)):
+        raise TypeError("pass a pandas Series and its features, whose indices line them up")
     panels = [(series.name, series), *table.items()]
     figure, axes = plt.subplots(
         len(panels), sharex=True, figsize=(10, 1 + 1.2 * len(panels)), layout="constrained"

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._features import apply_preparation, column_names, extract, new_extractor
 from ._native import Context, Error, Floats, Handle, floats, function, matrix, sizes
-from ._series import is_pandas
+from ._series import is_pandas, samples_of
 from ._times import as_times, oldest_first
 
 
@@ -106,8 +106,9 @@ class RollingFeatures(_Features):
 class PanelFeatures(_Features):
     """One row for each series, for classifying a panel.
 
-    X is (series, steps) or (series, channels, steps), or a list of series of any lengths. By
-    default the window is the whole series; given `windows` end at its last sample.
+    X is (series, steps) or (series, channels, steps), or a list of series of any lengths; a
+    pandas object in a list is read as by `tdafeat.features`. By default the window is the whole
+    series; given `windows` end at its last sample.
     """
 
     delays: int | Sequence[int] = 1
@@ -115,6 +116,10 @@ class PanelFeatures(_Features):
 
     def _series(self, X: Any, reset: bool) -> list[Floats]:
         """Each series, as steps by channels."""
+        if is_pandas(X) and X.ndim == 1 and X.dtype == object:
+            X = list(X)
+        if isinstance(X, list | tuple):
+            X = [samples_of(series).T if is_pandas(series) else series for series in X]
         ragged = isinstance(X, list | tuple) and len({np.shape(series) for series in X}) > 1
         panel = X if ragged else self._validated(X, reset, allow_nd=True)
         return [matrix(np.transpose(series), "a series") for series in panel]

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from decimal import Decimal
 
 import dask.array
 import dask.dataframe
@@ -44,6 +45,8 @@ def test_default_grid_is_the_papers():
         lambda x: np.frombuffer(b"\0" + x.tobytes(), offset=1),
         lambda x: pd.Series(x, dtype="Int64"),
         lambda x: pd.Series(x, dtype=object),
+        lambda x: pd.Series(map(Decimal, x)),
+        lambda x: pd.Series(x, [str(2100 - i) for i in range(60)]),
         lambda x: dask.array.from_array(x, 7),
     ],
 )
@@ -93,7 +96,7 @@ def of_the_command(shell, path, options):
         {"prepare": "paper"},
         {"prepare": "paper", "column": ["low", "close"]},
         {"prepare": "returns", "stride": 7, "metric": "chebyshev", "max_homology": 1},
-        {"column": "high", "calibration": 150, "descriptors": "entropy,count"},
+        {"column": "High", "calibration": 150, "descriptors": "entropy,count"},
         {"gaps": "fill", "filtration": "both"},
     ],
     ids=str,
@@ -115,6 +118,7 @@ def test_options_and_defaults_are_the_commands(shell, tmp_path, options):
         lambda table: table.iloc[::-1],
         lambda table: table.sample(frac=1, random_state=0),
         lambda table: table.reset_index(),
+        lambda table: table[::-1].reset_index()[["time", "close", "time"]],
         lambda table: pd.concat([table[:100], table[80:]]),
         lambda table: table.set_axis(table.index.astype(str))[::-1],
         lambda table: table.iloc[::-1].reset_index().astype({"time": str}),
@@ -228,7 +232,7 @@ def test_interleaved_series_need_by():
         (noise(60), {"windows": [-3]}, tdafeat.Error, "windows"),
         (noise(60), {"metric": "cosine"}, tdafeat.Error, "euclidean, manhattan, chebyshev"),
         (noise(60), {"window": 5}, TypeError, "'window'"),
-        (noise(3000), {"windows": 2000, "memory_limit": 10**6}, MemoryError, "limit"),
+        (noise(3000), {"windows": 2000, "memory_limit": 1e6}, MemoryError, "limit"),
         (pd.DataFrame({"date": "1/2/24", "x": noise(60)}), {}, tdafeat.Error, "to_datetime"),
         (pd.DataFrame({"ticker": [1, 2] * 30, "x": noise(60)}), {}, tdafeat.Error, "by='ticker'"),
         (prices(), {"column": "price"}, tdafeat.Error, "'open', 'high'"),

@@ -30,8 +30,14 @@ import tdafeat
 def test_chunks_give_the_bits_of_one_call(options, chunk_rows):
     x = prices(260)["close"].to_numpy(copy=True)
     x[[0, 1, 150, 151]] = np.nan
-    lazy = tdafeat.dask.features(x, chunk_rows=chunk_rows, **GRID, **options)
+    lazy = tdafeat.dask.features(x, chunk_rows=chunk_rows, threads=2, **GRID, **options)
     assert_same_bits(lazy.compute(scheduler="sync"), tdafeat.features(x, **GRID, **options))
+
+
+def test_each_column_of_a_table_is_one_of_many():
+    table = pd.DataFrame(noise(40, 2), columns=["a", "b"])
+    (results,) = dask.compute(tdafeat.dask.features_many(table, **GRID), scheduler="sync")
+    assert_same_bits(results["b"], tdafeat.features(table["b"], **GRID))
 
 
 def test_bad_data_is_refused_before_any_task():

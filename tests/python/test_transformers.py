@@ -91,5 +91,7 @@ def test_a_panel_row_is_that_of_the_whole_series_or_of_its_last_windows():
     )
 
     channels = noise(3, 2, 40)
+    tables = [pd.DataFrame(series.T) for series in channels]
+    assert_same_bits(PanelFeatures().fit_transform(tables), PanelFeatures().fit_transform(channels))
     last = PanelFeatures(**GRID).fit_transform(channels)[2]
     assert_same_bits(last, tdafeat.features(channels[2].T, **GRID)[-1])
