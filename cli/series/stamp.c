@@ -230,8 +230,10 @@ static gboolean scan_word(Scanner *scanner)
             scanner->at++;
         return TRUE;
     }
+    if (word_is_listed(" d h m ", word)) /* 2024M01 and 10h30, but not a unit */
+        return g_ascii_isdigit(peek(scanner, 0));
     static const char fillers[] =
-        " st nd rd th at de of uhr d h m г 年 月 日 년 월 일 mon monday tue tues tuesday wed "
+        " st nd rd th at de of uhr г 年 月 日 년 월 일 mon monday tue tues tuesday wed "
         "wednesday thu thur thurs thursday fri friday sat saturday sun sunday ";
     return word_is_listed(fillers, word) || (stamp->has_clock && apply_zone_name(stamp, word));
 }

@@ -155,9 +155,9 @@ gboolean table_next_row(Table *table, GError **error)
         table->lines_skipped += skipped;
         size_t length = span_length(table->text);
         /* A feed cannot wait to see whether a stray quote is ever closed. */
-        table->torn =
-            !cells_split(&table->cells, table->text, table->head.separator) && table->live;
-        if (table->cells.quoted && !table->live && !close_quotes(table, error))
+        gboolean open = !cells_split(&table->cells, table->text, table->head.separator);
+        table->torn = open && table->live;
+        if (open && !table->live && !close_quotes(table, error))
             return FALSE;
         if (span_length(table->text) != length)
             cells_split(&table->cells, table->text, table->head.separator);

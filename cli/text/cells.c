@@ -72,6 +72,24 @@ static gboolean split_at_spaces(Cells *cells, Span line)
     return TRUE;
 }
 
+/* Gives up, returning FALSE, unless each quote stands at one end of a cell. */
+static gboolean split_neatly_quoted(Cells *cells, Span line, char separator)
+{
+    cells->count = 0;
+    for (const char *at = line.start;; at++) {
+        gboolean quoted = at < line.end && *at == '"';
+        const char *start = at += quoted;
+        while (at < line.end && *at != '"' && (quoted || *at != separator))
+            at++;
+        if (quoted && at == line.end)
+            return FALSE;
+        add_cell(cells, (Span){start, at});
+        at += quoted;
+        if (at == line.end || *at != separator)
+            return at == line.end;
+    }
+}
+
 typedef struct {
     Cells *cells;
     gboolean spaced, finished;
@@ -114,10 +132,11 @@ static gboolean split_quoted(Cells *cells, Span line, char separator)
 gboolean cells_split(Cells *cells, Span line, char separator)
 {
     cells->count = 0;
-    /* With no quotes, cells can point into the line, which is several times faster. */
+    /* With no quote inside a cell, cells can point into the line, which is several times faster. */
     cells->quoted = !(separator == ' ' ? split_at_spaces(cells, line)
                                        : split_at_separator(cells, line, separator));
-    return !cells->quoted || split_quoted(cells, line, separator);
+    return !cells->quoted || (separator != ' ' && split_neatly_quoted(cells, line, separator)) ||
+           split_quoted(cells, line, separator);
 }
 
 char cells_guess_separator(Span line)

@@ -363,6 +363,7 @@ def test_a_date_in_doubt_is_refused_until_something_settles_it(read, refusal):
         (daily(["1;2;3", "1;2", "1;2;3"], "date;open;close;volume"), "line 3 has 3 cells"),
         ('a\n1\n"2\n3\n', "line 3: a quote is never closed"),
         (daily(["1;2"], "date;a;b"), 'choose with --column: 1 "date", 2 "a", 3 "b"'),
+        (daily(["1200.10 m;2"], "date;height;flag"), "--column"),
         (daily(["1.5 kg;2"], "date;mass;flag"), "--column"),
         (daily(["1;2;3"], "date;open;high;low"), "no column is clearly the close"),
         (daily(["1;2"], "Price;Close;Close\nTicker;A;B"), '2 "Close A", 3 "Close B"'),
