@@ -49,9 +49,9 @@ build() {
     ninja -C "$directory"
 }
 
-# The time limits only catch a hang, so they are generous enough for emulators and sanitizers.
+# run_c_tests DIRECTORY [SLOWNESS]. The time limits only catch a hang, so they suit sanitizers too.
 run_c_tests() {
-    meson test -C "$1" --print-errorlogs --timeout-multiplier 20
+    meson test -C "$1" --print-errorlogs --timeout-multiplier "${2:-20}"
 }
 
 # Runs a tool from the Python environment.

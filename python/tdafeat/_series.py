@@ -88,8 +88,9 @@ def _chosen(frame: Any, column: Column) -> Any:
         if len(closes) > 1:
             raise Error(f"choose among {closes} with column=")
         if closes:
-            return frame[closes]
-        return frame.drop(columns=columns_named(frame, *_ROW_NUMBERS)[: frame.shape[1] - 1])
+            return frame[closes] if frame.shape[1] > 1 else frame
+        counters = columns_named(frame, *_ROW_NUMBERS)[: frame.shape[1] - 1]
+        return frame.drop(columns=counters) if counters else frame
     names = []
     for name in column if isinstance(column, list) else [column]:
         alike = [name] if name in frame.columns else columns_named(frame, plain(name))

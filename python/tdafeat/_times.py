@@ -100,7 +100,8 @@ def with_times(frame: Any, keep: list[Hashable]) -> tuple[Any, Any]:
     if times.dtype.kind == "M" and clocks and times.equals(times.normalize()):
         times, source = (times + clocks[0]).rename(times.name), "both"
     keeps_labels = source is None and frame.index.inferred_type != "string"
-    frame = frame.drop(columns=[name for name in found if name is not None])
+    if columns := [name for name in found if name is not None]:
+        frame = frame.drop(columns=columns)
     return frame if keeps_labels else frame.set_axis(times), times
 
 
@@ -135,7 +136,7 @@ def oldest_first(times: Any, values: Floats) -> NDArray[np.intp]:
         order = order[::-1]
 
     bits = values.view(np.uint64)  # so that a missing value equals its copy
-    by_time = order[np.argsort(times[order].to_numpy(), kind="stable")]
+    by_time = order[times[order].argsort(kind="stable")]
     repeats = np.flatnonzero(times[by_time[1:]] == times[by_time[:-1]]) + 1
     later, earlier = by_time[repeats], by_time[repeats - 1]
     if 2 * len(repeats) <= len(times) and np.array_equal(bits[later], bits[earlier]):
