@@ -114,14 +114,16 @@ LANES_INLINE __m256i fold_min(lanes a)
 /* Permuting each block of the table in turn is faster than gathering, for tables of this size. */
 LANES_INLINE lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
 {
-    lanes result = index;
+    lanes result = index, block_of;
+    for (int i = 0; i < N_PARTS; i++)
+        block_of.parts[i] = _mm512_srli_epi16(index.parts[i], 6);
     for (size_t block = 0; block < n_blocks; block++) {
         lanes entries = lanes_load(table + 64 * block);
-        __m512i first = _mm512_set1_epi16((short)(64 * block));
+        __m512i number = _mm512_set1_epi16((short)block);
         for (int i = 0; i < N_PARTS; i++)
-            result.parts[i] = _mm512_mask_mov_epi16(
-                result.parts[i], _mm512_cmpge_epu16_mask(index.parts[i], first),
-                _mm512_permutex2var_epi16(entries.parts[0], index.parts[i], entries.parts[1]));
+            result.parts[i] = _mm512_mask2_permutex2var_epi16(
+                entries.parts[0], result.parts[i],
+                _mm512_cmpeq_epi16_mask(block_of.parts[i], number), entries.parts[1]);
     }
     return result;
 }
