@@ -50,7 +50,8 @@ TDAFEAT_API tdafeat_status tdafeat_rips_set_landmarks(tdafeat_rips *rips, size_t
 
 /** A bound on the bottleneck distance from the last diagram to the exact one: twice the distance
  *  from the farthest point to its landmark, or 0 without landmarks. For a matrix it holds if the
- *  triangle inequality does. @since 0.1 */
+ *  triangle inequality does, and with a threshold, once infinite bars are cut off there.
+ *  @since 0.1 */
 TDAFEAT_API double tdafeat_rips_error_bound(const tdafeat_rips *rips);
 
 /** Computes the diagram of `n_points` rows of `n_coordinates` each. If this or one of the next

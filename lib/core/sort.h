@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/context.h"
+
 /* The next of a fixed, irregular sequence of numbers below `count`. */
 static inline size_t tdf_scatter(uint64_t *state, size_t count)
 {
@@ -29,34 +31,50 @@ static inline size_t tdf_scatter(uint64_t *state, size_t count)
         }                                                                                          \
     }                                                                                              \
                                                                                                    \
-    /* Quicksort with scattered pivots, recursing on the smaller side only. */                     \
+    /* Splits at a scattered pivot, and returns the size of the first part. */                     \
+    static inline size_t name##_split(type *items, size_t count, uint64_t *scatter)                \
+    {                                                                                              \
+        type pivot = items[tdf_scatter(scatter, count - 1)];                                       \
+        for (size_t low = 0, high = count - 1;; low++, high--) {                                   \
+            while (before(&items[low], &pivot))                                                    \
+                low++;                                                                             \
+            while (before(&pivot, &items[high]))                                                   \
+                high--;                                                                            \
+            if (low >= high)                                                                       \
+                return high + 1;                                                                   \
+            type swapped = items[low];                                                             \
+            items[low] = items[high];                                                              \
+            items[high] = swapped;                                                                 \
+        }                                                                                          \
+    }                                                                                              \
+                                                                                                   \
+    /* Quicksort, recursing on the smaller side only. */                                           \
     static void name(type *items, size_t count)                                                    \
     {                                                                                              \
         for (uint64_t scatter = count; count > 20;) {                                              \
-            type pivot = items[tdf_scatter(&scatter, count - 1)];                                  \
-            size_t low = 0, high = count - 1;                                                      \
-            for (;; low++, high--) {                                                               \
-                while (before(&items[low], &pivot))                                                \
-                    low++;                                                                         \
-                while (before(&pivot, &items[high]))                                               \
-                    high--;                                                                        \
-                if (low >= high)                                                                   \
-                    break;                                                                         \
-                type swapped = items[low];                                                         \
-                items[low] = items[high];                                                          \
-                items[high] = swapped;                                                             \
-            }                                                                                      \
-            size_t left = high + 1;                                                                \
-            if (left < count - left) {                                                             \
-                name(items, left);                                                                 \
-                items += left;                                                                     \
-                count -= left;                                                                     \
-            } else {                                                                               \
-                name(items + left, count - left);                                                  \
-                count = left;                                                                      \
-            }                                                                                      \
+            size_t left = name##_split(items, count, &scatter), right = count - left;              \
+            name(left < right ? items : items + left, left < right ? left : right);                \
+            items += left < right ? left : 0;                                                      \
+            count = left < right ? right : left;                                                   \
         }                                                                                          \
         name##_by_insertion(items, count);                                                         \
+    }
+
+/* The same as `tdafeat_status name(context, items, count)`, which the host can cancel. */
+#define TDF_DEFINE_LONG_SORT(name, type, before)                                                   \
+    TDF_DEFINE_SORT(name##_at_once, type, before)                                                  \
+    static tdafeat_status name(tdafeat_context *context, type *items, size_t count)                \
+    {                                                                                              \
+        for (uint64_t scatter = count; count > 100000;) {                                          \
+            TDF_TRY(tdf_poll(context));                                                            \
+            size_t left = name##_at_once_split(items, count, &scatter), right = count - left;      \
+            TDF_TRY(                                                                               \
+                name(context, left < right ? items : items + left, left < right ? left : right));  \
+            items += left < right ? left : 0;                                                      \
+            count = left < right ? right : left;                                                   \
+        }                                                                                          \
+        name##_at_once(items, count);                                                              \
+        return TDAFEAT_OK;                                                                         \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

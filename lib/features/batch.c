@@ -6,11 +6,10 @@
 
 #include "core/sort.h"
 #include "core/threads.h"
+#include "rips/slider.h"
 
 enum {
-    /* A window from scratch costs about as much as sliding it by an eighth of its length... */
-    STEPS_PER_SCRATCH_DIVISOR = 8,
-    /* ...so a run worth this many of those loses little by starting from scratch. */
+    /* A run worth this many windows from scratch loses little by starting from scratch. */
     LONG_RUN = 64,
     TASKS_PER_THREAD = 8,
     MAX_PROGRESS_WEIGHT = 64
@@ -53,14 +52,17 @@ tdafeat_status tdf_check_memory(const tdafeat_extractor *extractor, size_t bytes
 /* How many rows cost as much as starting from scratch. */
 static size_t rows_per_scratch(const tdafeat_extractor *extractor, tdf_block_layout block)
 {
-    return block.is_sublevel ? 1 : block.window / STEPS_PER_SCRATCH_DIVISOR / extractor->stride + 1;
+    return block.is_sublevel
+               ? 1
+               : tdf_slider_scratch_cost(&extractor->rips, block.window) / extractor->stride + 1;
 }
 
 /* A rough guess, which only orders and sizes the tasks. */
 static double row_cost(const tdafeat_extractor *extractor, tdf_block_layout block)
 {
     double window = (double)block.window;
-    size_t steps = tdf_min_size(extractor->stride, block.window / STEPS_PER_SCRATCH_DIVISOR + 1);
+    size_t steps =
+        tdf_min_size(extractor->stride, tdf_slider_scratch_cost(&extractor->rips, block.window));
     return block.is_sublevel ? window : window * sqrt(window) * (double)steps;
 }
 
@@ -131,6 +133,8 @@ static tdafeat_status compute_run(tdafeat_context *context, const tdf_batch *bat
     size_t n_columns = tdafeat_extractor_columns(batch->extractor);
     size_t rows_per_poll = (size_t)(COST_BETWEEN_POLLS / run->row_cost) + 1;
     TDF_TRY(tdf_block_open(context, batch->extractor, run->block, block));
+    if (!run->uses_stream_block)
+        tdf_block_expect(*block, run->n_rows);
     for (size_t row = run->first_row, end = row + run->n_rows; row < end;) {
         size_t n_rows = tdf_min_size(rows_per_poll, end - row);
         for (size_t i = 0; i < n_rows; i++, row++)

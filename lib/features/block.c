@@ -41,6 +41,7 @@ struct tdf_block {
     const tdafeat_diagram **earlier; /* for each lag */
     kept_diagram *kept;              /* a ring of the latest rows' diagrams */
     size_t n_kept;
+    size_t expected_rows;
 };
 
 static size_t count_kept(const tdafeat_extractor *extractor)
@@ -121,7 +122,8 @@ tdafeat_status tdf_block_open(tdafeat_context *caller, const tdafeat_extractor *
                         .extractor = extractor,
                         .layout = layout,
                         .shape = {extractor->prepare.channels, extractor->dimension, layout.delay},
-                        .n_kept = count_kept(extractor)};
+                        .n_kept = count_kept(extractor),
+                        .expected_rows = SIZE_MAX};
     made->lags = tdafeat_descriptors_lags(extractor->descriptors, &made->n_lags);
     tdafeat_status status = leave(made, caller, equip(made));
     if (status == TDAFEAT_OK)
@@ -150,6 +152,11 @@ void tdf_block_free(tdf_block *block)
     tdf_release(&block->context, block);
 }
 
+void tdf_block_expect(tdf_block *block, size_t n_rows)
+{
+    block->expected_rows = n_rows;
+}
+
 static const double *sample_at(const tdf_block *block, tdf_signal signal, uint64_t number)
 {
     return signal.values + (size_t)(number - signal.start) * block->shape.channels;
@@ -172,9 +179,11 @@ static tdafeat_status rips_diagram(tdf_block *block, cursor *at, tdf_signal sign
                                    uint64_t position, tdafeat_diagram *diagram)
 {
     size_t window = block->layout.window, point_span = tdf_point_span(block->shape);
-    if (!at->slider)
+    if (!at->slider) {
         TDF_TRY(tdf_slider_new(&block->context, &block->extractor->rips, window,
                                count_coordinates(block->extractor), &at->slider));
+        tdf_slider_expect(at->slider, block->extractor->stride, block->expected_rows);
+    }
     if (at->position == 0 || position < at->position || position < at->first_full ||
         position - at->position >= window) {
         tdf_slider_reset(at->slider);

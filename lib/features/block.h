@@ -25,6 +25,9 @@ tdafeat_status tdf_block_open(tdafeat_context *caller, const tdafeat_extractor *
                               size_t index, tdf_block **block);
 void tdf_block_free(tdf_block *block);
 
+/* Says that it will be asked for only so many rows, before the first. It changes only speed. */
+void tdf_block_expect(tdf_block *block, size_t n_rows);
+
 /* Writes the block's own columns of `row`. */
 tdafeat_status tdf_block_row(tdafeat_context *caller, tdf_block *block, tdf_signal signal,
                              uint64_t position, double *row);

@@ -70,12 +70,13 @@ static inline bool is_less(const uint32_t *a, const uint32_t *b)
 
 TDF_DEFINE_SORT(sort_vertices, uint32_t, is_less)
 
-tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const uint32_t *list, size_t length,
-                             size_t min_size, uint32_t *first)
+tdafeat_status tdf_cells_add(tdf_cells *cells, tdf_link *link, const tdf_verdict *verdict,
+                             size_t min_size, size_t max_size, uint32_t *first)
 {
-    for (const uint32_t *at = list; at < list + length; at += 1 + *at) {
+    for (size_t next = 0; next < verdict->cells.count; next += 1 + verdict->cells.items[next]) {
+        const uint32_t *at = verdict->cells.items + next;
         size_t size = *at;
-        if (size < min_size)
+        if (size < min_size || size > max_size)
             continue;
         tdf_cell cell = {.serial = ++cells->last_serial, .sibling = *first};
         if (size > 0) {
@@ -97,12 +98,19 @@ void tdf_cells_remove(tdf_cells *cells, uint32_t first)
         tdf_cell *cell = &cells->all.items[first];
         uint32_t next = cell->sibling;
         tdf_pool_give_back(&cells->pool, cell->vertices);
-        tdf_pool_give_back(&cells->pool, cell->column.terms);
+        tdf_pool_give_back(&cells->pool, cell->cycle.terms);
         cell->serial = 0;
         cell->sibling = cells->first_unused;
         cells->first_unused = first;
         first = next;
     }
+}
+
+void tdf_cells_drop_last_fed(tdf_cells *cells)
+{
+    uint32_t cell = cells->fed.items[--cells->fed.count].cell;
+    cells->all.items[cell].sibling = TDF_NO_CELL;
+    tdf_cells_remove(cells, cell);
 }
 
 uint32_t tdf_cells_find(const tdf_cells *cells, const tdf_term *simplex)
@@ -118,11 +126,11 @@ uint32_t tdf_cells_find(const tdf_cells *cells, const tdf_term *simplex)
             return entry->cell;
 }
 
-tdafeat_status tdf_cells_add_column(const tdf_cells *cells, uint32_t cell, uint32_t factor,
-                                    tdf_chain *chain)
+tdafeat_status tdf_cells_add_cycle(const tdf_cells *cells, uint32_t cell, uint32_t factor,
+                                   tdf_chain *chain)
 {
-    const tdf_column *column = &cells->all.items[cell].column;
-    chain->expires = tdf_earlier(chain->expires, column->expires);
-    return tdf_chain_add_multiple(chain, tdf_pool_at(&cells->pool, column->terms), column->n_terms,
+    const tdf_cycle *cycle = &cells->all.items[cell].cycle;
+    chain->expires = tdf_earlier(chain->expires, cycle->expires);
+    return tdf_chain_add_multiple(chain, tdf_pool_at(&cells->pool, cycle->terms), cycle->n_terms,
                                   factor);
 }

@@ -21,21 +21,20 @@ static tdafeat_status add_hub(tdf_matching *matching, size_t start, size_t place
 {
     uint32_t hub = tdf_link_vertex(&matching->link, place);
     verdict->expires = tdf_earlier(verdict->expires, matching->link.graph->leaves[hub]);
-    verdict->guards.items[start + 1]++;
+    verdict->guards.items[start + TDF_GUARD_N_HUBS]++;
     return TDF_APPEND(matching->context, verdict->guards, hub);
 }
 
-/* A newcomer adjacent to the hub joins its star, and changes nothing. */
 static inline tdafeat_status guard(tdf_matching *matching, uint32_t vertex, size_t hub,
                                    tdf_verdict *verdict)
 {
     if (!slides(matching))
         return TDAFEAT_OK;
     size_t start = verdict->guards.count;
-    TDF_TRY(TDF_RESERVE(matching->context, verdict->guards, start + 2));
-    verdict->guards.items[start] = vertex;
-    verdict->guards.items[start + 1] = 0;
-    verdict->guards.count += 2;
+    TDF_TRY(TDF_RESERVE(matching->context, verdict->guards, start + TDF_GUARD_HUBS));
+    verdict->guards.items[start + TDF_GUARD_VERTEX] = vertex;
+    verdict->guards.items[start + TDF_GUARD_N_HUBS] = 0;
+    verdict->guards.count += TDF_GUARD_HUBS;
     return add_hub(matching, start, hub, verdict);
 }
 
@@ -90,6 +89,34 @@ static tdafeat_status try_to_join(tdf_matching *matching, tdf_level *level, size
     return brought_others ? add_hub(matching, start, outsider, verdict) : TDAFEAT_OK;
 }
 
+/* A member that had no placed neighbour has one now only if it is adjacent to a newly placed one.
+ * Asking whichever side is smaller loads each row a bounded number of times, even in a long, thin
+ * link. False if every member is placed. */
+static bool find_hopeful(tdf_link *link, const tdf_level *level, uint64_t *placed_before,
+                         uint64_t *hopeful)
+{
+    size_t n_blocks = link->blocks.count;
+    uint64_t any_waiting = 0;
+    for (size_t i = 0; i < n_blocks; i++)
+        any_waiting |= hopeful[i] = level->members[i] & ~level->placed[i];
+    if (!any_waiting)
+        return false;
+    int surplus = 0;
+    for (size_t i = 0; i < n_blocks; i++)
+        surplus += __builtin_popcountll(hopeful[i]) -
+                   __builtin_popcountll(level->placed[i] ^ placed_before[i]);
+    if (surplus > 0) {
+        memset(hopeful, 0, n_blocks * sizeof *hopeful);
+        for (size_t i = 0; i < n_blocks; i++)
+            for (uint64_t fresh = level->placed[i] ^ placed_before[i]; fresh; fresh &= fresh - 1)
+                tdf_set_unite(hopeful, tdf_link_neighbours(link, tdf_first_place(i, fresh)),
+                              n_blocks);
+    }
+    for (size_t i = 0; i < n_blocks; i++)
+        placed_before[i] = level->placed[i];
+    return true;
+}
+
 /* On the last level only the outsiders that start a component are cells. Each is the most central
  * member outside the earlier components, whatever the order of placing, so members can be placed
  * many at a time. */
@@ -98,26 +125,31 @@ static tdafeat_status find_components(tdf_matching *matching, size_t depth, size
 {
     tdf_link *link = &matching->link;
     tdf_level *level = &matching->levels[depth];
-    for (;;) {
+    size_t n_blocks = link->blocks.count;
+    uint64_t *waiting = matching->scratch, *hopeful = waiting + n_blocks,
+             *placed_before = hopeful + n_blocks;
+    for (size_t i = 0; i < n_blocks; i++) {
+        hopeful[i] = level->members[i];
+        placed_before[i] = level->placed[i];
+    }
+    do {
         bool joined = false;
-        uint64_t *waiting = matching->scratch + link->blocks.count, any_waiting = 0;
-        for (size_t i = 0; i < link->blocks.count; i++) {
-            for (uint64_t left = level->members[i] & ~level->placed[i]; left;
+        TDF_TRY(tdf_matching_tick(matching));
+        for (size_t i = 0; i < n_blocks; i++)
+            for (uint64_t left = hopeful[i] & level->members[i] & ~level->placed[i]; left;
                  left &= (left - 1) & ~level->placed[i])
                 TDF_TRY(try_to_join(matching, level, tdf_first_place(i, left), start, verdict,
                                     &joined));
-            any_waiting |= waiting[i] = level->members[i] & ~level->placed[i];
-        }
-        if (!any_waiting)
-            return TDAFEAT_OK;
         if (joined)
             continue;
+        for (size_t i = 0; i < n_blocks; i++)
+            waiting[i] = level->members[i] & ~level->placed[i];
         size_t root = tdf_link_centre_of(link, waiting);
         matching->path[depth] = tdf_link_vertex(link, root);
         TDF_TRY(add_cell(matching, depth + 1, verdict));
         place_with_neighbours(matching, level, root);
-        TDF_TRY(tdf_matching_tick(matching));
-    }
+    } while (find_hopeful(link, level, placed_before, hopeful));
+    return TDAFEAT_OK;
 }
 
 static tdafeat_status classify_level(tdf_matching *matching, size_t depth, size_t max_size,
@@ -131,10 +163,10 @@ static tdafeat_status classify_level(tdf_matching *matching, size_t depth, size_
     if (!has_outsiders)
         return TDAFEAT_OK;
     verdict->is_cone = false;
-    TDF_TRY(tdf_matching_tick(matching));
     if (is_last)
         return find_components(matching, depth, start, verdict);
 
+    TDF_TRY(tdf_matching_tick(matching));
     tdf_level *level = &matching->levels[depth];
     tdf_matching_order_outsiders(matching, depth);
     size_t hub = NO_HUB;

@@ -4,6 +4,7 @@
 #ifndef TDF_RIPS_CLASSIFY_H
 #define TDF_RIPS_CLASSIFY_H
 
+#include "rips/guards.h"
 #include "rips/matching.h"
 
 typedef struct tdf_verdict {
@@ -11,9 +12,8 @@ typedef struct tdf_verdict {
     bool is_cone;              /* so that there are no cells of any size */
 
     /* The rest is for a graph that slides. An edge with cells keeps them until its link changes.
-     * An edge without any stays so until `expires`, if every point that joins the link passes all
-     * the guards. A guard is a vertex, a count, and that many hubs: a newcomer adjacent to the
-     * vertex must be adjacent to one of the hubs. */
+     * An edge without any stays so until `expires`, if every point that joins the link passes the
+     * guards. */
     tdf_time expires;
     TDF_ARRAY(uint32_t) guards;
 } tdf_verdict;

@@ -136,6 +136,8 @@ static tdafeat_status adopt_listed_parts(tdf_cocycles *cocycles, uint32_t number
     return TDAFEAT_OK;
 }
 
+/* A critical simplex is a living class; or its class was ended by a kept cycle, which expresses it
+ * in earlier simplices; or it ended a class itself, and is cleared, with no parts. */
 static tdafeat_status expand_critical(tdf_cocycles *cocycles, uint32_t node, double lowest)
 {
     uint32_t number = tdf_cells_find(cocycles->cells, term_of(cocycles, node));
@@ -147,7 +149,7 @@ static tdafeat_status expand_critical(tdf_cocycles *cocycles, uint32_t node, dou
     } else if (cell->bar != TDF_NO_BAR) {
         tdf_chain *chain = &cocycles->flow->chain;
         tdf_chain_clear(chain);
-        TDF_TRY(tdf_cells_add_column(cocycles->cells, cell->killer, 1, chain));
+        TDF_TRY(tdf_cells_add_cycle(cocycles->cells, cell->killer, 1, chain));
         TDF_TRY(list_chain(cocycles, fmin(lowest, term_of(cocycles, node)->measure)));
         solve_for(cocycles, node);
     }

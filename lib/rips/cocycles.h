@@ -21,8 +21,8 @@ typedef struct tdf_part {
 
 /* A simplex. Its values are those of the sum of its parts. */
 typedef struct tdf_node {
-    tdf_handle term;
-    tdf_handle parts;
+    tdf_pooled term;
+    tdf_pooled parts;
     uint32_t n_parts;
     uint32_t founder; /* the cell, if this simplex started a class that is alive */
     uint32_t
@@ -54,7 +54,7 @@ void tdf_cocycles_clear(tdf_cocycles *cocycles);
  * of the class that the cell ends, or TDF_NO_CELL. No living class is older than `lowest`. */
 tdafeat_status tdf_cocycles_pair(tdf_cocycles *cocycles, double lowest, uint32_t *victim);
 
-/* Notes that a class was ended by its killer's column instead. */
+/* Notes that a class was ended by its killer's cycle instead. */
 void tdf_cocycles_note_death(tdf_cocycles *cocycles, const tdf_cell *founder);
 
 #endif

@@ -25,6 +25,9 @@ typedef struct tdf_dense {
     uint32_t *slots;       /* likewise */
 } tdf_dense;
 
+/* The first member of a tdf_dense. */
+tdf_graph tdf_dense_graph(size_t n_slots);
+
 tdafeat_status tdf_dense_init(tdf_dense *dense, tdafeat_context *context, const tdf_space *space,
                               bool slides);
 void tdf_dense_release(tdf_dense *dense, tdafeat_context *context);
@@ -61,7 +64,7 @@ static inline uint16_t *tdf_dense_row(const tdf_dense *dense, size_t slot)
 
 static inline double *tdf_dense_kept_row(const tdf_dense *dense, size_t slot)
 {
-    return dense->kept_measures + slot * (slot - 1) / 2;
+    return dense->kept_measures + tdf_pairs(slot);
 }
 
 static inline tdf_edge tdf_dense_edge(const tdf_dense *dense, uint32_t a, uint32_t b)

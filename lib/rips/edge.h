@@ -45,6 +45,12 @@ static inline size_t tdf_blocks(size_t count)
     return (count + TDF_BLOCK - 1) / TDF_BLOCK;
 }
 
+/* Among so many points; also where that row of a lower triangle starts. */
+static inline size_t tdf_pairs(size_t count)
+{
+    return count * (count - 1) / 2;
+}
+
 /* A key is a window on the exponent and leading digits of a measure. It never decreases as the
  * measure grows, so different keys order two edges exactly; only equal keys need the measures. */
 typedef struct tdf_key_scale {

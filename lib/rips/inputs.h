@@ -5,9 +5,6 @@
 #include "rips/landmarks.h"
 #include "rips/options.h"
 
-/* Two entries for one pair may differ by this share of the largest, as files round them. */
-#define TDF_ASYMMETRY_ALLOWED 1e-4
-
 /* Vertices are numbered in 32 bits. */
 #define TDF_MAX_POINTS (UINT32_MAX - 1)
 
@@ -19,15 +16,15 @@ tdafeat_status tdf_matrix_diagram(tdafeat_context *context, const tdf_rips_optio
                                   const double *matrix, size_t n_points, bool triangular,
                                   tdf_landmarks *landmarks, tdafeat_diagram *diagram);
 
-typedef struct tdf_edge_list {
+typedef struct tdf_input_graph {
     const size_t *from;
     const size_t *to;
     const double *lengths;
     size_t n_edges;
     size_t n_points;
-} tdf_edge_list;
+} tdf_input_graph;
 
-tdafeat_status tdf_edge_list_diagram(tdafeat_context *context, const tdf_rips_options *options,
-                                     tdf_edge_list list, tdafeat_diagram *diagram);
+tdafeat_status tdf_graph_diagram(tdafeat_context *context, const tdf_rips_options *options,
+                                 tdf_input_graph list, tdafeat_diagram *diagram);
 
 #endif

@@ -8,10 +8,8 @@ static void *move_column(char **next, const void *old, size_t count, size_t capa
     return count > 0 ? memcpy(column, old, tdf_blocks(count) * TDF_BLOCK * size) : column;
 }
 
-tdafeat_status tdf_ledger_reserve(tdf_ledger *ledger, tdafeat_context *context, size_t count)
+static tdafeat_status grow(tdf_ledger *ledger, tdafeat_context *context, size_t count)
 {
-    if (count <= ledger->capacity)
-        return TDAFEAT_OK;
     size_t capacity = tdf_blocks(count) * TDF_BLOCK, used = ledger->count, size = sizeof(uint16_t);
     char *next = tdf_allocate(context, capacity, ledger->is_brief ? 3 * size : 7 * size);
     if (!next)
@@ -33,7 +31,7 @@ tdafeat_status tdf_ledger_reserve(tdf_ledger *ledger, tdafeat_context *context, 
 tdafeat_status tdf_ledger_open_block(tdf_ledger *ledger, tdafeat_context *context)
 {
     if (ledger->count == ledger->capacity)
-        TDF_TRY(tdf_ledger_reserve(ledger, context, ledger->count + ledger->count / 2 + 1));
+        TDF_TRY(grow(ledger, context, ledger->count + ledger->count / 2 + 1));
     size_t size = TDF_BLOCK * sizeof(uint16_t);
     memset(ledger->columns.key + ledger->count, 0xff, size);
     if (!ledger->is_brief) {

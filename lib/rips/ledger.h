@@ -24,8 +24,6 @@ typedef struct tdf_ledger {
     bool is_brief; /* it keeps just the edges and their keys; set before the first row */
 } tdf_ledger;
 
-/* Makes room for `count` rows in all. */
-tdafeat_status tdf_ledger_reserve(tdf_ledger *ledger, tdafeat_context *context, size_t count);
 tdafeat_status tdf_ledger_open_block(tdf_ledger *ledger, tdafeat_context *context);
 void tdf_ledger_release(tdf_ledger *ledger, tdafeat_context *context);
 

@@ -17,7 +17,7 @@ tdafeat_status tdf_matching_init(tdf_matching *matching, tdafeat_context *contex
         .levels = tdf_allocate(context, n_levels, sizeof(tdf_level)),
         .path = tdf_allocate(context, n_levels, sizeof(uint32_t)),
         .words = tdf_allocate(context, n_levels * level_words, sizeof(uint64_t)),
-        .scratch = tdf_allocate(context, 2 * n_blocks, sizeof(uint64_t)),
+        .scratch = tdf_allocate(context, 3 * n_blocks, sizeof(uint64_t)),
     };
     if (!matching->levels || !matching->path || !matching->words || !matching->scratch)
         return TDAFEAT_ERR_MEMORY;
@@ -107,38 +107,65 @@ static inline bool is_less(const uint64_t *a, const uint64_t *b)
 
 TDF_DEFINE_SORT(sort_by_score, uint64_t, is_less)
 
+/* Moves to the front, in order, those of `count` outsiders that have a neighbour in `placed` by
+ * then, and returns how many. Once one is left waiting, `touched` gathers the neighbours of the
+ * placed. */
+static size_t place_adjacent(tdf_link *link, uint64_t *order, size_t count, uint64_t *placed,
+                             uint64_t *touched)
+{
+    size_t n_blocks = link->blocks.count, n_placed = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t outsider = order[i];
+        const uint64_t *neighbours = tdf_link_neighbours(link, (uint32_t)outsider);
+        if (!tdf_sets_meet(neighbours, placed, n_blocks))
+            continue;
+        if (i > n_placed) {
+            tdf_set_unite(touched, neighbours, n_blocks);
+            memmove(order + n_placed + 1, order + n_placed, (i - n_placed) * sizeof *order);
+        }
+        order[n_placed++] = outsider;
+        tdf_set_add(placed, (uint32_t)outsider);
+    }
+    return n_placed;
+}
+
+/* Places each time the first outsider that a placed one has touched, or else the first of all. */
+static void place_waiting(tdf_link *link, uint64_t *order, size_t count, uint64_t *touched)
+{
+    for (; count > 1; order++, count--) {
+        size_t next = 0;
+        while (next < count && !tdf_set_has(touched, (uint32_t)order[next]))
+            next++;
+        next = next < count ? next : 0;
+        uint64_t outsider = order[next];
+        memmove(order + 1, order, next * sizeof *order);
+        order[0] = outsider;
+        tdf_set_unite(touched, tdf_link_neighbours(link, (uint32_t)outsider), link->blocks.count);
+    }
+}
+
 /* Central outsiders go first, which keeps the placed part round. One without a placed neighbour
  * waits while any other has one, so each that is placed alone really starts a new component. */
 void tdf_matching_order_outsiders(tdf_matching *matching, size_t depth)
 {
     tdf_link *link = &matching->link;
     tdf_level *level = &matching->levels[depth];
-    uint64_t *order = level->outsiders, *placed = matching->scratch;
     size_t n_blocks = link->blocks.count, count = 0;
+    uint64_t *order = level->outsiders, *placed = matching->scratch, *touched = placed + n_blocks;
     for (size_t i = 0; i < n_blocks; i++) {
         placed[i] = level->placed[i];
+        touched[i] = 0;
         for (uint64_t word = level->members[i] ^ placed[i]; word; word &= word - 1) {
             size_t place = tdf_first_place(i, word);
             order[count++] = (uint64_t)link->scores[place] << 32 | place;
         }
     }
-    sort_by_score(order, count);
     level->n_outsiders = count;
-
-    for (size_t n_placed = 0; n_placed + 1 < count;) {
-        size_t n_placed_before = n_placed;
-        for (size_t i = n_placed; i < count; i++) {
-            uint64_t outsider = order[i];
-            if (!tdf_sets_meet(tdf_link_neighbours(link, (uint32_t)outsider), placed, n_blocks))
-                continue;
-            for (size_t waiting = i; waiting > n_placed; waiting--)
-                order[waiting] = order[waiting - 1];
-            order[n_placed++] = outsider;
-            tdf_set_add(placed, (uint32_t)outsider);
-        }
-        if (n_placed == n_placed_before)
-            tdf_set_add(placed, (uint32_t)order[n_placed++]);
-    }
+    if (count == 1)
+        return;
+    sort_by_score(order, count);
+    size_t n_placed = place_adjacent(link, order, count, placed, touched);
+    place_waiting(link, order + n_placed, count - n_placed, touched);
 }
 
 bool tdf_matching_descend(tdf_matching *matching, size_t depth, size_t outsider)

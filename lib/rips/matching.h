@@ -6,7 +6,12 @@
  * with no members leaves one simplex unmatched: the edge and the outsiders that led there. Only
  * these critical cells can start or end a bar.
  *
- * The matching is a function of the link alone, so it is never stored. */
+ * The matching is never stored: classifying and flowing each compute it, from the link and its
+ * scores. In a graph that slides, the scores change with time, and an edge may have been passed
+ * over on other grounds, so the two may choose different centres. They still agree on the critical
+ * triangles: an edge that has any is classified again whenever its link changes, and each is the
+ * most central member of its component. They may differ in tetrahedra, which up to H2 no flow
+ * meets. Above H2 nothing slides or is passed over, and the two are the same matching. */
 #ifndef TDF_RIPS_MATCHING_H
 #define TDF_RIPS_MATCHING_H
 
@@ -26,8 +31,8 @@ typedef struct tdf_matching {
     tdf_level *levels;
     uint32_t *path; /* the outsider that led from each level to the next */
     uint64_t *words;
-    uint64_t *scratch;
-    size_t work; /* since the host was last asked whether to stop */
+    uint64_t *scratch; /* three sets */
+    size_t work;       /* since the host was last asked whether to stop */
 } tdf_matching;
 
 /* For cells with up to `max_size` link vertices. */
@@ -58,6 +63,12 @@ static inline bool tdf_sets_meet(const uint64_t *a, const uint64_t *b, size_t n_
         if (a[i] & b[i])
             return true;
     return false;
+}
+
+static inline void tdf_set_unite(uint64_t *set, const uint64_t *other, size_t n_blocks)
+{
+    for (size_t i = 0; i < n_blocks; i++)
+        set[i] |= other[i];
 }
 
 /* Counts a unit of work, and now and then asks the host whether to stop. */

@@ -18,12 +18,12 @@ static unsigned class_for(size_t words)
 }
 
 tdafeat_status tdf_pool_take(tdf_pool *pool, tdafeat_context *context, size_t bytes,
-                             tdf_handle *out)
+                             tdf_pooled *out)
 {
     unsigned size_class = class_for(1 + (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t));
     if (size_class < 64 && pool->free_lists[size_class]) {
         *out = pool->free_lists[size_class];
-        pool->free_lists[size_class] = (tdf_handle)pool->words.items[*out];
+        pool->free_lists[size_class] = (tdf_pooled)pool->words.items[*out];
         return TDAFEAT_OK;
     }
     size_t start = pool->words.count, end = start + words_in_class(size_class);
@@ -32,15 +32,15 @@ tdafeat_status tdf_pool_take(tdf_pool *pool, tdafeat_context *context, size_t by
     TDF_TRY(TDF_RESERVE(context, pool->words, end));
     pool->words.items[start] = size_class;
     pool->words.count = end;
-    *out = (tdf_handle)(start + 1);
+    *out = (tdf_pooled)(start + 1);
     return TDAFEAT_OK;
 }
 
-void tdf_pool_give_back(tdf_pool *pool, tdf_handle handle)
+void tdf_pool_give_back(tdf_pool *pool, tdf_pooled handle)
 {
     if (!handle)
         return;
-    tdf_handle *free_list = &pool->free_lists[pool->words.items[handle - 1]];
+    tdf_pooled *free_list = &pool->free_lists[pool->words.items[handle - 1]];
     pool->words.items[handle] = *free_list;
     *free_list = handle;
 }

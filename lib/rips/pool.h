@@ -5,21 +5,21 @@
 #include "core/memory.h"
 
 /* Names an array in a pool; 0 is none. */
-typedef uint32_t tdf_handle;
+typedef uint32_t tdf_pooled;
 
 /* All zeros is an empty pool. */
 typedef struct tdf_pool {
     TDF_ARRAY(uint64_t) words;
-    tdf_handle free_lists[64];
+    tdf_pooled free_lists[64];
 } tdf_pool;
 
 /* Taking an array may move all the others. */
 tdafeat_status tdf_pool_take(tdf_pool *pool, tdafeat_context *context, size_t bytes,
-                             tdf_handle *out);
-void tdf_pool_give_back(tdf_pool *pool, tdf_handle handle);
+                             tdf_pooled *out);
+void tdf_pool_give_back(tdf_pool *pool, tdf_pooled handle);
 void tdf_pool_clear(tdf_pool *pool);
 
-static inline void *tdf_pool_at(const tdf_pool *pool, tdf_handle handle)
+static inline void *tdf_pool_at(const tdf_pool *pool, tdf_pooled handle)
 {
     return pool->words.items + handle;
 }

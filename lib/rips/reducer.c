@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "rips/columns.h"
+#include "rips/cycles.h"
 
-/* What a sweep may spend on columns. Where they fill in, as on random matrices, cocycles do not. */
+/* What a sweep may spend on cycles. Where they fill in, as on random matrices, cocycles do not. */
 enum {
     TERMS_PER_POINT = 96,
     TERMS_PER_CELL = 8
@@ -159,28 +159,28 @@ static tdafeat_status load_boundary(tdf_reducer *reducer, const tdf_entry *entry
     }
 }
 
-/* Tries the shortcut of columns.h, from where the last sweep left the column if that still holds.
+/* Tries the shortcut of cycles.h, from where the last sweep left the cycle if that still holds.
  */
-static tdafeat_status pair_by_column(tdf_reducer *reducer, const tdf_entry *entry, uint32_t *victim,
-                                     bool *paired)
+static tdafeat_status pair_by_cycle(tdf_reducer *reducer, const tdf_entry *entry, uint32_t *victim,
+                                    bool *paired)
 {
     tdf_chain *chain = &reducer->flow.chain;
     tdf_cells *cells = &reducer->cells;
-    const tdf_column *column = &cells->all.items[entry->cell].column;
-    bool holds = column->expires > chain->graph->now;
-    if (!holds || !tdf_column_leads_to_living_class(cells, column)) {
+    const tdf_cycle *cycle = &cells->all.items[entry->cell].cycle;
+    bool holds = cycle->expires > chain->graph->now;
+    if (!holds || !tdf_cycle_leads_to_living_class(cells, cycle)) {
         double lowest = oldest_birth(reducer, entry->size);
-        *paired = holds && tdf_column_is_boundary(cells, column, lowest);
+        *paired = holds && tdf_cycle_is_boundary(cells, cycle, lowest);
         if (*paired)
             return TDAFEAT_OK;
         tdf_chain_clear(chain);
         chain->allowance += TERMS_PER_CELL;
-        TDF_TRY(holds ? tdf_cells_add_column(cells, entry->cell, 1, chain)
+        TDF_TRY(holds ? tdf_cells_add_cycle(cells, entry->cell, 1, chain)
                       : load_boundary(reducer, entry));
-        TDF_TRY(tdf_reduce_column(cells, &reducer->flow, lowest, entry->cell));
+        TDF_TRY(tdf_reduce_cycle(cells, &reducer->flow, lowest, entry->cell));
     }
-    *paired = column->expires != 0;
-    *victim = column->pivot;
+    *paired = tdf_cycle_is_kept(cycle);
+    *victim = cycle->pivot;
     if (*victim != TDF_NO_CELL)
         tdf_cocycles_note_death(&reducer->cocycles, &cells->all.items[*victim]);
     return TDAFEAT_OK;
@@ -191,7 +191,7 @@ static tdafeat_status find_victim(tdf_reducer *reducer, const tdf_entry *entry, 
 {
     bool paired = false;
     if (reducer->slides)
-        TDF_TRY(pair_by_column(reducer, entry, victim, &paired));
+        TDF_TRY(pair_by_cycle(reducer, entry, victim, &paired));
     if (paired)
         return TDAFEAT_OK;
     TDF_TRY(load_boundary(reducer, entry));

@@ -15,7 +15,7 @@ typedef struct tdf_classes {
 typedef struct tdf_reducer {
     tdafeat_context *context;
     size_t max_homology;
-    bool slides; /* then it keeps columns between sweeps; otherwise, the edges of the bars */
+    bool slides; /* then it keeps cycles between sweeps; otherwise, the edges of the bars */
     tdf_cells cells;
     tdf_flow flow;
     tdf_cocycles cocycles;

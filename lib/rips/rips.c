@@ -135,7 +135,7 @@ tdafeat_status tdafeat_rips_sparse(tdafeat_rips *rips, const size_t *from, const
     if (rips->landmarks.wanted > 0)
         return tdf_fail(rips->context, TDAFEAT_ERR_ARGUMENT,
                         "landmarks need every distance, which sparse input does not give");
-    tdf_edge_list list = {from, to, lengths, n_edges, n_points};
-    return end(rips, n_points, tdf_edge_list_diagram(rips->context, &rips->options, list, diagram),
+    tdf_input_graph list = {from, to, lengths, n_edges, n_points};
+    return end(rips, n_points, tdf_graph_diagram(rips->context, &rips->options, list, diagram),
                diagram);
 }

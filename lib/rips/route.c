@@ -9,7 +9,7 @@ enum {
     PAIRS_PER_SPARSE_EDGE = 32 /* with fewer edges than this, lists are smaller and faster */
 };
 
-static bool suits_lists(const tdf_space *space, double limit)
+bool tdf_route_suits_lists(const tdf_space *space, double limit)
 {
     if (space->count <= ALWAYS_DENSE)
         return false;
@@ -40,7 +40,7 @@ tdafeat_status tdf_route_diagram(tdafeat_context *context, const tdf_rips_option
                                  tdf_space *space, tdafeat_diagram *diagram)
 {
     double limit = tdf_space_measure_limit(space, options->threshold);
-    bool is_sparse = suits_lists(space, limit);
+    bool is_sparse = tdf_route_suits_lists(space, limit);
     bool needs_only_tree = options->max_homology == 0 && !space->matrix;
     if (!is_sparse && !needs_only_tree)
         return dense_diagram(context, options, space, diagram);

@@ -5,6 +5,10 @@
 #include "rips/options.h"
 #include "rips/space.h"
 
+/* Whether a sample shows that few pairs are within the limit. It reads only `points` or `matrix`.
+ */
+bool tdf_route_suits_lists(const tdf_space *space, double limit);
+
 /* The space may be scrambled. The bars are left as measures. */
 tdafeat_status tdf_route_diagram(tdafeat_context *context, const tdf_rips_options *options,
                                  tdf_space *space, tdafeat_diagram *diagram);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "rips/inputs.h"
+#include "rips/route.h"
 #include "rips/tracker.h"
 
 enum {
@@ -11,8 +12,12 @@ enum {
     HIGHEST_TRACKED_HOMOLOGY = 2,
     /* Beyond this a matrix of keys costs more than tracking saves, where lists could serve. */
     LARGEST_TRACKED_SPARSE = 16384,
-    /* Sliding by more than this share of the window costs more than starting afresh. */
-    STEPS_PER_WINDOW = 8,
+    /* What a diagram from scratch costs, in steps: a share of the window, smaller if few edges need
+     * classifying, and next to nothing if few need listing. Starting to track costs more. */
+    WINDOW_PER_SCRATCH = 8,
+    WINDOW_PER_EASY_SCRATCH = 64,
+    STEPS_PER_SPARSE_SCRATCH = 4,
+    WINDOW_PER_START = 4,
     LEDGER_BYTES_PER_POINT = 6000
 };
 
@@ -22,6 +27,8 @@ struct tdf_slider {
     tdf_ring ring;
     bool last_is_provisional;
     uint64_t last_diagram_end; /* 0 before the first */
+    size_t expected_stride;
+    size_t expected_diagrams;
     bool has_tracker;
     bool tracker_is_valid;
     tdf_tracker tracker;
@@ -59,6 +66,7 @@ tdafeat_status tdf_slider_new(tdafeat_context *context, const tdf_rips_options *
         return TDAFEAT_ERR_MEMORY;
     slider->context = context;
     slider->options = *options;
+    tdf_slider_expect(slider, 1, SIZE_MAX);
     if (tdf_ring_init(&slider->ring, context, window, n_coordinates) == TDAFEAT_OK)
         slider->window_copy =
             tdf_allocate(context, tdf_size_product(window, n_coordinates), sizeof(double));
@@ -85,6 +93,12 @@ void tdf_slider_free(tdf_slider *slider)
     tdf_ring_release(&slider->ring, slider->context);
     tdf_release(slider->context, slider->window_copy);
     tdf_release(slider->context, slider);
+}
+
+void tdf_slider_expect(tdf_slider *slider, size_t stride, size_t n_diagrams)
+{
+    slider->expected_stride = stride;
+    slider->expected_diagrams = n_diagrams;
 }
 
 void tdf_slider_reset(tdf_slider *slider)
@@ -145,12 +159,38 @@ static tdafeat_status diagram_by_tracking(tdf_slider *slider, tdf_extent extent,
     return tdf_finish_bars(slider->context, &slider->options, units, diagram);
 }
 
-/* The next step is taken to be as long as the last, and the first to be short. */
+size_t tdf_slider_scratch_cost(const tdf_rips_options *options, size_t window)
+{
+    bool is_easy = options->max_homology == 0 || isfinite(options->threshold);
+    return 2 + window / (is_easy ? WINDOW_PER_EASY_SCRATCH : WINDOW_PER_SCRATCH);
+}
+
+static bool is_sparse(const tdf_slider *slider)
+{
+    const tdf_ring *ring = &slider->ring;
+    tdf_space recent = {.count = ring->end - tdf_ring_start(ring),
+                        .metric = slider->options.metric,
+                        .n_coordinates = ring->n_coordinates,
+                        .points = ring->points};
+    return isfinite(slider->options.threshold) &&
+           tdf_route_suits_lists(&recent,
+                                 tdf_space_measure_limit(&recent, slider->options.threshold));
+}
+
+/* The next step is taken to be as long as the last. */
 static bool tracking_pays(const tdf_slider *slider)
 {
     const tdf_ring *ring = &slider->ring;
-    return slider->last_diagram_end == 0 ||
-           ring->end <= slider->last_diagram_end + 1 + ring->window / STEPS_PER_WINDOW;
+    uint64_t last = slider->last_diagram_end;
+    uint64_t steps = last == 0 ? slider->expected_stride : ring->end > last ? ring->end - last : 0;
+    if (steps <= 1 && slider->tracker_is_valid)
+        return true;
+    size_t scratch = is_sparse(slider) ? STEPS_PER_SPARSE_SCRATCH
+                                       : tdf_slider_scratch_cost(&slider->options, ring->window);
+    if (steps >= scratch)
+        return false;
+    size_t saving = tdf_size_product(scratch - steps, slider->expected_diagrams - 1);
+    return slider->tracker_is_valid || saving > ring->window / WINDOW_PER_START;
 }
 
 tdafeat_status tdf_slider_diagram(tdf_slider *slider, tdafeat_diagram *diagram)

@@ -18,6 +18,13 @@ tdafeat_status tdf_slider_new(tdafeat_context *context, const tdf_rips_options *
                               size_t window, size_t n_coordinates, tdf_slider **out);
 void tdf_slider_free(tdf_slider *slider);
 
+/* About how many steps cost as much as one window from scratch. */
+size_t tdf_slider_scratch_cost(const tdf_rips_options *options, size_t window);
+
+/* How far apart the diagrams will be, and how many: at first 1 and SIZE_MAX. It changes only speed.
+ */
+void tdf_slider_expect(tdf_slider *slider, size_t stride, size_t n_diagrams);
+
 /* Forgets every point. */
 void tdf_slider_reset(tdf_slider *slider);
 

@@ -72,9 +72,12 @@ double tdf_space_measure_limit(const tdf_space *space, double threshold)
     if (!tdf_space_is_squared(space))
         return fmin(threshold, DBL_MAX);
     double limit = fmin(threshold * threshold, DBL_MAX);
-    while (limit < DBL_MAX && sqrt(nextafter(limit, INFINITY)) <= threshold)
+    /* The square is within a few steps of the answer. Counting them also ends the search in a host
+     * that flushes tiny numbers to zero. */
+    for (int step = 0; step < 4 && limit < DBL_MAX && sqrt(nextafter(limit, INFINITY)) <= threshold;
+         step++)
         limit = nextafter(limit, INFINITY);
-    while (sqrt(limit) > threshold)
+    for (int step = 0; step < 4 && sqrt(limit) > threshold; step++)
         limit = nextafter(limit, 0.0);
     return limit;
 }

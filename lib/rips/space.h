@@ -40,7 +40,7 @@ static inline bool tdf_space_is_squared(const tdf_space *space)
 
 static inline const double *tdf_space_matrix_row(const tdf_space *space, size_t row)
 {
-    return space->matrix + (space->triangular ? row * (row - 1) / 2 : row * space->count);
+    return space->matrix + (space->triangular ? tdf_pairs(row) : row * space->count);
 }
 
 /* `a` and `b` differ. */

@@ -11,6 +11,12 @@ enum {
     LOPSIDED = 16
 };
 
+/* An edge with more cells of the top dimension than this has them found again if they are needed.
+ */
+enum {
+    MOST_KEPT_TOP_CELLS = 2
+};
+
 /* An edge's rank is its place in the filtration. */
 typedef struct neighbour {
     uint32_t vertex;
@@ -33,6 +39,7 @@ typedef struct sparse_graph {
     size_t *starts;
     neighbour *neighbours; /* of each vertex, ascending */
     candidates *candidates;
+    uint64_t *deferred; /* the ranks of the edges whose top cells were not kept */
 } sparse_graph;
 
 static size_t degree(const sparse_graph *sparse, uint32_t vertex)
@@ -134,10 +141,11 @@ static inline bool has_lower_vertex(const neighbour *a, const neighbour *b)
 }
 
 TDF_DEFINE_SORT(sort_neighbours, neighbour, has_lower_vertex)
-TDF_DEFINE_SORT(sort_edges, tdf_edge, tdf_edge_before)
+TDF_DEFINE_LONG_SORT(sort_edges, tdf_edge, tdf_edge_before)
 
 /* `starts` is all zeros, with two more entries than there are vertices. */
-static void list_neighbours(sparse_graph *sparse, size_t n_edges)
+static tdafeat_status list_neighbours(sparse_graph *sparse, tdafeat_context *context,
+                                      size_t n_edges)
 {
     const tdf_edge *edges = sparse->edges;
     size_t *next = sparse->starts + 1;
@@ -151,8 +159,12 @@ static void list_neighbours(sparse_graph *sparse, size_t n_edges)
         sparse->neighbours[next[edges[rank].high]++] = (neighbour){edges[rank].low, rank};
         sparse->neighbours[next[edges[rank].low]++] = (neighbour){edges[rank].high, rank};
     }
-    for (uint32_t vertex = 0; vertex < sparse->graph.n_vertices; vertex++)
+    for (uint32_t vertex = 0; vertex < sparse->graph.n_vertices; vertex++) {
+        if (vertex % TDF_BLOCK == 0)
+            TDF_TRY(tdf_poll(context));
         sort_neighbours(sparse->neighbours + sparse->starts[vertex], degree(sparse, vertex));
+    }
+    return TDAFEAT_OK;
 }
 
 static tdafeat_status build(sparse_graph *sparse, tdafeat_context *context, size_t n_edges)
@@ -162,10 +174,11 @@ static tdafeat_status build(sparse_graph *sparse, tdafeat_context *context, size
     sparse->starts = tdf_allocate_zeroed(context, n_vertices + 2, sizeof(size_t));
     sparse->neighbours = tdf_allocate(context, n_edges, 2 * sizeof(neighbour));
     among->place_of = tdf_allocate(context, n_vertices, sizeof(uint32_t));
-    if (!sparse->starts || !sparse->neighbours || !among->place_of)
+    sparse->deferred = tdf_allocate_zeroed(context, tdf_blocks(n_edges), sizeof(uint64_t));
+    if (!sparse->deferred || !sparse->starts || !sparse->neighbours || !among->place_of)
         return TDAFEAT_ERR_MEMORY;
     memset(among->place_of, 0xff, n_vertices * sizeof(uint32_t));
-    list_neighbours(sparse, n_edges);
+    TDF_TRY(list_neighbours(sparse, context, n_edges));
     for (size_t i = 0; i < n_edges; i++)
         most_candidates =
             tdf_max_size(most_candidates, tdf_min_size(degree(sparse, sparse->edges[i].high),
@@ -179,32 +192,69 @@ static tdafeat_status build(sparse_graph *sparse, tdafeat_context *context, size
     return TDAFEAT_OK;
 }
 
+static size_t count_cells(const tdf_verdict *verdict, size_t size)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < verdict->cells.count; at += 1 + verdict->cells.items[at])
+        count += verdict->cells.items[at] == size;
+    return count;
+}
+
+static tdafeat_status add_cells(tdf_reducer *reducer, const tdf_verdict *verdict, size_t min_size,
+                                size_t max_size)
+{
+    uint32_t first = TDF_NO_CELL;
+    return tdf_cells_add(&reducer->cells, &reducer->flow.matching->link, verdict, min_size,
+                         max_size, &first);
+}
+
 /* Going vertex by vertex keeps the lists in cache. Cells of the top dimension are sought
  * everywhere, as in a large sparse graph some class is nearly always waiting to die. */
 static tdafeat_status find_cells(const sparse_graph *sparse, tdf_reducer *reducer,
                                  tdf_verdict *verdict)
 {
-    tdf_matching *matching = reducer->flow.matching;
+    size_t top = reducer->max_homology;
     for (uint32_t high = 0; high < sparse->graph.n_vertices; high++)
         for (size_t i = sparse->starts[high];
              i < sparse->starts[high + 1] && sparse->neighbours[i].vertex < high; i++) {
-            uint32_t first = TDF_NO_CELL;
             tdf_edge edge = {TDF_UNMEASURED, high, sparse->neighbours[i].vertex};
-            TDF_TRY(tdf_classify(matching, edge, reducer->max_homology, verdict));
-            if (verdict->cells.count > 0)
-                TDF_TRY(tdf_cells_add(&reducer->cells, &matching->link, verdict->cells.items,
-                                      verdict->cells.count, 0, &first));
+            TDF_TRY(tdf_classify(reducer->flow.matching, edge, top, verdict));
+            bool defers = count_cells(verdict, top) > MOST_KEPT_TOP_CELLS;
+            if (defers)
+                tdf_set_add(sparse->deferred, sparse->neighbours[i].rank);
+            TDF_TRY(add_cells(reducer, verdict, 0, top - defers));
         }
     return TDAFEAT_OK;
 }
 
-static tdafeat_status sweep(tdf_reducer *reducer, size_t n_vertices, tdafeat_diagram *diagram)
+/* Feeds the cells up to those of an edge. No boundary holds a cell of the top dimension, so none is
+ * kept, and memory stays in proportion to the edges. */
+static tdafeat_status feed_through(tdf_reducer *reducer, const tdf_edge *last)
 {
-    TDF_TRY(tdf_reducer_start(reducer, n_vertices, n_vertices, diagram));
-    while (reducer->cells.fresh.count > 0) {
-        tdf_entry entry = tdf_cells_pop_fresh(&reducer->cells);
-        TDF_TRY(tdf_matching_tick(reducer->flow.matching));
+    tdf_cells *cells = &reducer->cells;
+    while (cells->fresh.count > 0 && !tdf_edge_before(last, &cells->fresh.items->edge)) {
+        tdf_entry entry = tdf_cells_pop_fresh(cells);
         TDF_TRY(tdf_reducer_feed(reducer, &entry));
+        if (entry.size == reducer->max_homology)
+            tdf_cells_drop_last_fed(cells);
+    }
+    return TDAFEAT_OK;
+}
+
+static tdafeat_status sweep(const sparse_graph *sparse, size_t n_edges, tdf_reducer *reducer,
+                            tdf_verdict *verdict, tdafeat_diagram *diagram)
+{
+    size_t n_vertices = sparse->graph.n_vertices, top = reducer->max_homology;
+    TDF_TRY(tdf_reducer_start(reducer, n_vertices, n_vertices, diagram));
+    for (size_t rank = 0; rank < n_edges; rank++) {
+        const tdf_edge *edge = &sparse->edges[rank];
+        TDF_TRY(tdf_matching_tick(reducer->flow.matching));
+        TDF_TRY(feed_through(reducer, edge));
+        if (!tdf_set_has(sparse->deferred, rank) || !tdf_reducer_awaits_death(reducer))
+            continue;
+        TDF_TRY(tdf_classify(reducer->flow.matching, *edge, top, verdict));
+        TDF_TRY(add_cells(reducer, verdict, top, top));
+        TDF_TRY(feed_through(reducer, edge));
     }
     for (uint32_t vertex = 0; vertex < n_vertices; vertex++)
         tdf_reducer_close_component(reducer, vertex);
@@ -216,7 +266,7 @@ tdafeat_status tdf_sparse_diagram(tdafeat_context *context, const tdf_rips_optio
 {
     if (edges->count >= UINT32_MAX)
         return tdf_fail(context, TDAFEAT_ERR_MEMORY, "the edge numbers would overflow 32 bits");
-    sort_edges(edges->items, edges->count);
+    TDF_TRY(sort_edges(context, edges->items, edges->count));
     candidates among = {0};
     sparse_graph sparse = {.graph = {.load_link = load_link,
                                      .load_neighbours = load_neighbours,
@@ -235,10 +285,11 @@ tdafeat_status tdf_sparse_diagram(tdafeat_context *context, const tdf_rips_optio
     if (status == TDAFEAT_OK)
         status = find_cells(&sparse, &reducer, &verdict);
     if (status == TDAFEAT_OK)
-        status = sweep(&reducer, n_vertices, diagram);
+        status = sweep(&sparse, edges->count, &reducer, &verdict, diagram);
     tdf_verdict_release(&verdict, context);
     tdf_reducer_release(&reducer);
     tdf_matching_release(&matching);
+    tdf_release(context, sparse.deferred);
     tdf_release(context, sparse.starts);
     tdf_release(context, sparse.neighbours);
     tdf_release(context, among.place_of);

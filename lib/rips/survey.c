@@ -84,41 +84,37 @@ static tdafeat_status record_guarded(tdf_survey *survey, tdf_standing standing, 
 {
     const uint32_t *guards = survey->verdict.guards.items;
     size_t length = survey->verdict.guards.count;
-    uint16_t hub = length > 0 && length == 2 + guards[1] ? (uint16_t)guards[2] : nobody(survey);
-    tdf_handle handle = 0;
-    if (length > 3) {
+    bool is_single = length > 0 && length == TDF_GUARD_HUBS + guards[TDF_GUARD_N_HUBS];
+    uint16_t hub = is_single ? (uint16_t)guards[TDF_GUARD_HUBS] : nobody(survey);
+    bool hub_is_all = length <= TDF_GUARD_HUBS + 1;
+    tdf_pooled handle = 0;
+    if (!hub_is_all) {
         TDF_TRY(tdf_pool_take(&survey->guards, survey->context, (length + 1) * sizeof(uint16_t),
                               &handle));
         uint16_t *stored = tdf_pool_at(&survey->guards, handle);
         for (size_t i = 0; i < length; i++)
             stored[i] = (uint16_t)guards[i];
-        stored[length] = UINT16_MAX;
+        stored[length] = TDF_END_OF_GUARDS;
     }
     return record(survey, standing, a, b, survey->verdict.expires, hub, handle);
 }
 
-/* Finds the cells of `min_size` to `max_size` link vertices; `cells` are the smaller ones. */
-static tdafeat_status examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t min_size,
-                              size_t max_size, uint32_t cells)
+static inline uint32_t last_centre(const tdf_survey *survey)
 {
-    tdf_verdict *verdict = &survey->verdict;
-    tdf_link *link = &survey->matching.link;
-    if (tdf_has_recent_apex(&survey->certifier, a, b))
-        return TDAFEAT_OK;
-    TDF_TRY(
-        tdf_classify(&survey->matching, tdf_make_edge(TDF_UNMEASURED, a, b), max_size, verdict));
-    if (verdict->cells.count > 0)
-        TDF_TRY(tdf_cells_add(&survey->reducer.cells, link, verdict->cells.items,
-                              verdict->cells.count, min_size, &cells));
-    if (verdict->is_cone)
-        tdf_note_apex(&survey->certifier, a,
-                      tdf_link_vertex(link, survey->matching.levels[0].centre), b);
-    bool deep = max_size == survey->max_homology || verdict->is_cone || link->blocks.count == 0;
+    return tdf_link_vertex(&survey->matching.link, survey->matching.levels[0].centre);
+}
+
+/* Files the last verdict in the ledger that says what can overturn it. */
+static tdafeat_status file_verdict(tdf_survey *survey, uint32_t a, uint32_t b, size_t max_size,
+                                   uint32_t cells)
+{
+    const tdf_verdict *verdict = &survey->verdict;
+    /* A cone has no cells of any size, and an empty link none but the edge. */
+    bool deep = max_size == survey->max_homology || verdict->is_cone ||
+                survey->matching.link.blocks.count == 0;
     if (deep && !survey->dense.graph.leaves)
         return TDAFEAT_OK;
-    if (verdict->is_cone &&
-        tdf_is_lasting_apex(&survey->certifier, a,
-                            tdf_link_vertex(link, survey->matching.levels[0].centre), b))
+    if (verdict->is_cone && tdf_is_lasting_apex(&survey->certifier, a, last_centre(survey), b))
         return record_certified(survey, a, b, verdict->expires);
     if (cells != TDF_NO_CELL)
         return record(survey, deep ? TDF_CRITICAL_DEEP : TDF_CRITICAL_SHALLOW, a, b,
@@ -128,13 +124,29 @@ static tdafeat_status examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t
     return record_guarded(survey, deep ? TDF_GUARDED_DEEP : TDF_GUARDED_SHALLOW, a, b);
 }
 
+tdafeat_status tdf_survey_examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t min_size,
+                                  size_t max_size, uint32_t cells)
+{
+    tdf_verdict *verdict = &survey->verdict;
+    if (tdf_has_recent_apex(&survey->certifier, a, b))
+        return TDAFEAT_OK;
+    TDF_TRY(
+        tdf_classify(&survey->matching, tdf_make_edge(TDF_UNMEASURED, a, b), max_size, verdict));
+    if (verdict->cells.count > 0)
+        TDF_TRY(tdf_cells_add(&survey->reducer.cells, &survey->matching.link, verdict, min_size,
+                              max_size, &cells));
+    if (verdict->is_cone)
+        tdf_note_apex(&survey->certifier, a, last_centre(survey), b);
+    return file_verdict(survey, a, b, max_size, cells);
+}
+
 static inline bool probably_wanted_deep(const tdf_survey *survey, uint16_t key)
 {
     return (uint8_t)(survey->sweep - survey->wanted_in[key / TDF_KEYS_PER_BAND]) <
            SWEEPS_REMEMBERED;
 }
 
-static tdafeat_status settle_edge(tdf_survey *survey, uint32_t a, uint32_t b)
+tdafeat_status tdf_survey_edge(tdf_survey *survey, uint32_t a, uint32_t b)
 {
     uint16_t key = tdf_dense_row(&survey->dense, a)[b];
     if (key > survey->reach)
@@ -142,11 +154,10 @@ static tdafeat_status settle_edge(tdf_survey *survey, uint32_t a, uint32_t b)
                                           : TDAFEAT_OK;
     size_t size = survey->max_homology;
     size -= size > 0 && !probably_wanted_deep(survey, key);
-    return examine(survey, a, b, 0, size, TDF_NO_CELL);
+    return tdf_survey_examine(survey, a, b, 0, size, TDF_NO_CELL);
 }
 
-/* Settles the edges from a slot to those of the first `count` that are not themselves new. */
-static tdafeat_status settle_slot(tdf_survey *survey, uint32_t slot, size_t count)
+tdafeat_status tdf_survey_slot(tdf_survey *survey, uint32_t slot, size_t count)
 {
     const tdf_certifier *certifier = &survey->certifier;
     const uint16_t *row = tdf_dense_row(&survey->dense, slot);
@@ -167,7 +178,7 @@ static tdafeat_status settle_slot(tdf_survey *survey, uint32_t slot, size_t coun
         else if (certifier->inhabited_until[other])
             TDF_TRY(record_inhabited(survey, slot, other, certifier->inhabited_until[other]));
         else
-            TDF_TRY(settle_edge(survey, slot, other));
+            TDF_TRY(tdf_survey_edge(survey, slot, other));
     }
     survey->is_new[slot] = false;
     return TDAFEAT_OK;
@@ -187,151 +198,6 @@ tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold)
     TDF_TRY(tdf_dense_fill(&survey->dense, survey->context, threshold));
     survey->reach = tdf_dense_enclosing_key(&survey->dense);
     for (uint32_t slot = 1; slot < survey->dense.space->count; slot++)
-        TDF_TRY(settle_slot(survey, slot, slot));
+        TDF_TRY(tdf_survey_slot(survey, slot, slot));
     return TDAFEAT_OK;
-}
-
-static void release_detail(tdf_survey *survey, tdf_standing standing, uint32_t detail)
-{
-    if (standing >= TDF_CRITICAL_SHALLOW)
-        tdf_cells_remove(&survey->reducer.cells, detail);
-    else
-        tdf_pool_give_back(&survey->guards, detail);
-}
-
-/* Rows must be withdrawn last first, since the last row moves into the gap. */
-static tdafeat_status withdraw(tdf_survey *survey, tdf_standing standing, size_t i)
-{
-    tdf_ledger_row row = tdf_ledger_get(&survey->ledgers[standing], i);
-    tdf_ledger_remove(&survey->ledgers[standing], i);
-    if (row.key == TDF_KEY_NEVER)
-        return TDAFEAT_OK;
-    release_detail(survey, standing, row.detail);
-    return TDF_APPEND(survey->context, survey->doubtful, ((tdf_slot_pair){row.high, row.low}));
-}
-
-static tdafeat_status withdraw_found_rows(tdf_survey *survey, tdf_standing standing)
-{
-    for (size_t i = 0; i < survey->rows.count; i++)
-        tdf_ledger_prefetch(&survey->ledgers[standing], survey->rows.items[i]);
-    for (size_t i = survey->rows.count; i-- > 0;)
-        TDF_TRY(withdraw(survey, standing, survey->rows.items[i]));
-    return TDAFEAT_OK;
-}
-
-tdafeat_status tdf_survey_find_rows(tdf_survey *survey, const tdf_ledger *ledger,
-                                    const uint16_t *column, uint16_t low, uint16_t high)
-{
-    TDF_TRY(TDF_RESERVE(survey->context, survey->rows, ledger->capacity));
-    survey->rows.count =
-        survey->dense.kernels->list_in_range(column, ledger->count, low, high, survey->rows.items);
-    return TDAFEAT_OK;
-}
-
-tdafeat_status tdf_survey_expire(tdf_survey *survey)
-{
-    uint16_t now = (uint16_t)survey->dense.graph.now;
-    for (tdf_standing standing = 0; standing < TDF_N_STANDINGS; standing++) {
-        const tdf_ledger *ledger = &survey->ledgers[standing];
-        TDF_TRY(tdf_survey_find_rows(survey, ledger, ledger->columns.expiry, now, now));
-        TDF_TRY(withdraw_found_rows(survey, standing));
-    }
-    return TDAFEAT_OK;
-}
-
-/* Equal keys count against the newcomer, which at worst costs a needless second look. */
-static bool passes_guards(const uint16_t *guard, const uint16_t *row, uint16_t key)
-{
-    for (; *guard != UINT16_MAX; guard += 2 + guard[1]) {
-        bool passes = row[guard[0]] > key;
-        for (size_t i = 0; i < guard[1]; i++)
-            passes |= row[guard[2 + i]] < key;
-        if (!passes)
-            return false;
-    }
-    return true;
-}
-
-static void spare_rows_that_pass(tdf_survey *survey, const tdf_ledger *ledger, const uint16_t *row)
-{
-    size_t n_failed = 0;
-    for (size_t i = 0; survey->guards.words.items && i < survey->rows.count; i++)
-        __builtin_prefetch(tdf_pool_at(&survey->guards, ledger->details[survey->rows.items[i]]));
-    for (size_t i = 0; i < survey->rows.count; i++) {
-        uint32_t found = survey->rows.items[i];
-        tdf_handle guards = ledger->details[found];
-        survey->rows.items[n_failed] = found;
-        n_failed += !guards || !passes_guards(tdf_pool_at(&survey->guards, guards), row,
-                                              ledger->columns.key[found]);
-    }
-    survey->rows.count = n_failed;
-}
-
-tdafeat_status tdf_survey_admit(tdf_survey *survey, uint32_t slot)
-{
-    const tdf_dense *dense = &survey->dense;
-    const uint16_t *row = tdf_dense_row(dense, slot);
-    for (tdf_standing standing = TDF_GUARDED_SHALLOW; standing < TDF_N_STANDINGS; standing++) {
-        const tdf_ledger *ledger = &survey->ledgers[standing];
-        TDF_TRY(TDF_RESERVE(survey->context, survey->rows, ledger->capacity));
-        survey->rows.count = dense->kernels->list_threatened(
-            row, dense->graph.link_blocks, ledger->columns, ledger->count, survey->rows.items);
-        if (standing < TDF_CRITICAL_SHALLOW)
-            spare_rows_that_pass(survey, ledger, row);
-        TDF_TRY(withdraw_found_rows(survey, standing));
-    }
-    return tdf_survey_mark_new(survey, slot);
-}
-
-tdafeat_status tdf_survey_mark_new(tdf_survey *survey, uint32_t slot)
-{
-    if (survey->is_new[slot])
-        return TDAFEAT_OK;
-    survey->is_new[slot] = true;
-    return TDF_APPEND(survey->context, survey->new_slots, slot);
-}
-
-static inline bool is_old(const tdf_survey *survey, size_t slot)
-{
-    return !survey->is_new[slot] && !tdf_dense_is_vacant(&survey->dense, slot);
-}
-
-tdafeat_status tdf_survey_settle(tdf_survey *survey)
-{
-    uint16_t reached = survey->reach;
-    survey->reach = tdf_dense_enclosing_key(&survey->dense);
-    if (survey->reach > reached) {
-        const tdf_ledger *unseen = &survey->ledgers[TDF_UNSEEN];
-        TDF_TRY(tdf_survey_find_rows(survey, unseen, unseen->columns.key, 0, survey->reach));
-        TDF_TRY(withdraw_found_rows(survey, TDF_UNSEEN));
-    }
-    for (size_t i = 0; i < survey->doubtful.count; i++) {
-        tdf_slot_pair pair = survey->doubtful.items[i];
-        if (is_old(survey, pair.high) && is_old(survey, pair.low))
-            TDF_TRY(settle_edge(survey, pair.high, pair.low));
-    }
-    survey->doubtful.count = 0;
-    for (size_t i = 0; i < survey->new_slots.count; i++) {
-        uint32_t slot = survey->new_slots.items[i];
-        if (!tdf_dense_is_vacant(&survey->dense, slot))
-            TDF_TRY(settle_slot(survey, slot, survey->dense.space->count));
-        survey->is_new[slot] = false;
-    }
-    survey->new_slots.count = 0;
-    return TDAFEAT_OK;
-}
-
-tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t i)
-{
-    tdf_ledger *ledger = &survey->ledgers[standing];
-    tdf_ledger_row row = tdf_ledger_get(ledger, i);
-    /* The void row is cleared away at the next step. */
-    tdf_ledger_set(
-        ledger, i,
-        (tdf_ledger_row){.key = TDF_KEY_NEVER, .expiry = (uint16_t)(survey->dense.graph.now + 1)});
-    bool has_cells = standing == TDF_CRITICAL_SHALLOW;
-    if (!has_cells)
-        release_detail(survey, standing, row.detail);
-    return examine(survey, row.high, row.low, survey->max_homology, survey->max_homology,
-                   has_cells ? row.detail : TDF_NO_CELL);
 }

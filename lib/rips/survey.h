@@ -70,23 +70,13 @@ void tdf_survey_release(tdf_survey *survey);
 /* Forgets everything, and surveys all the points of the space. */
 tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold);
 
-/* Puts in doubt what expires now. */
-tdafeat_status tdf_survey_expire(tdf_survey *survey);
+/* Makes an edge, or those from a slot to the first `count` that are not themselves new, at least
+ * shallowly known. */
+tdafeat_status tdf_survey_edge(tdf_survey *survey, uint32_t a, uint32_t b);
+tdafeat_status tdf_survey_slot(tdf_survey *survey, uint32_t slot, size_t count);
 
-/* Puts in doubt what the point just added to the graph at `slot` may have changed. */
-tdafeat_status tdf_survey_admit(tdf_survey *survey, uint32_t slot);
-
-/* Notes that nothing is known about the edges at a slot. */
-tdafeat_status tdf_survey_mark_new(tdf_survey *survey, uint32_t slot);
-
-/* Makes every edge within the enclosing radius at least shallowly known. */
-tdafeat_status tdf_survey_settle(tdf_survey *survey);
-
-/* Makes the edge in a row of a shallow ledger deeply known. No row of such a ledger moves. */
-tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t row);
-
-/* Lists in survey->rows the rows of a ledger whose `column` is from `low` to `high`. */
-tdafeat_status tdf_survey_find_rows(tdf_survey *survey, const tdf_ledger *ledger,
-                                    const uint16_t *column, uint16_t low, uint16_t high);
+/* Finds an edge's cells of `min_size` to `max_size` link vertices; `cells` are the smaller ones. */
+tdafeat_status tdf_survey_examine(tdf_survey *survey, uint32_t a, uint32_t b, size_t min_size,
+                                  size_t max_size, uint32_t cells);
 
 #endif

@@ -1,5 +1,7 @@
 #include "rips/sweep.h"
 
+#include "rips/changes.h"
+
 enum {
     FIRST_SPAN_TIMES_POINTS = 4 * TDF_KEY_OCTAVE,
     LOOK_AHEAD = 8,
@@ -128,7 +130,8 @@ tdafeat_status tdf_sweep(tdf_survey *survey, size_t n_points, tdafeat_diagram *d
         at.key = entry.key;
         TDF_TRY(tdf_reducer_feed(reducer, &entry));
     }
-    /* Cells beyond the enclosing radius keep their places, for when it grows again. */
+    /* Cells beyond the enclosing radius keep their places in the order, for when it grows again.
+     * The reducer is done, so it never takes them for fed. */
     for (const tdf_entry *next = peek(&at); next; next = peek(&at))
         TDF_TRY(TDF_APPEND(survey->context, reducer->cells.fed, take(&at, next)));
 

@@ -1,5 +1,6 @@
 #include "rips/tracker.h"
 
+#include "rips/changes.h"
 #include "rips/sweep.h"
 
 #define NO_SLOT UINT32_MAX
@@ -187,8 +188,10 @@ tdafeat_status tdf_tracker_diagram(tdf_tracker *tracker, uint64_t n_firm, tdafea
         vacate(tracker, tracker->provisional_slot);
         tracker->provisional_slot = NO_SLOT;
     }
-    for (uint64_t index = tracker->n_taken; index < tracker->ring->end; index++)
+    for (uint64_t index = tracker->n_taken; index < tracker->ring->end; index++) {
+        TDF_TRY(tdf_poll(tracker->survey.context));
         TDF_TRY(take_point(tracker, index, index >= n_firm));
+    }
     tracker->n_taken = n_firm;
     TDF_TRY(tdf_survey_settle(&tracker->survey));
     return tdf_sweep(&tracker->survey, tracker->ring->window - tracker->n_vacancies, diagram);

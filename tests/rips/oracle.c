@@ -282,10 +282,10 @@ double oracle_floor_of_points(const double *points, size_t n_points, size_t n_co
     return 1e-9 * extent + 8 * DBL_EPSILON * magnitude;
 }
 
-double oracle_floor_of_matrix(const double *matrix, size_t n_points)
+double oracle_floor_of_matrix(const double *matrix, size_t n_points, double threshold)
 {
     double largest = 0.0;
     for (size_t i = 0; i < n_points * n_points; i++)
         largest = isfinite(matrix[i]) ? fmax(largest, matrix[i]) : largest;
-    return 1e-9 * largest;
+    return 1e-9 * fmin(largest, threshold);
 }

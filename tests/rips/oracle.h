@@ -15,6 +15,6 @@ double *oracle_distances(const double *points, size_t n_points, size_t n_coordin
 
 /* What TDAFEAT_NOISE_FLOOR_AUTO stands for. */
 double oracle_floor_of_points(const double *points, size_t n_points, size_t n_coordinates);
-double oracle_floor_of_matrix(const double *matrix, size_t n_points);
+double oracle_floor_of_matrix(const double *matrix, size_t n_points, double threshold);
 
 #endif

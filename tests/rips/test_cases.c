@@ -93,6 +93,60 @@ static void tiny_wide_and_square_clouds_are_rows_of_points(void **state)
     assert_diagram("[0,4.242640687119285)[0,inf)", "", "");
 }
 
+static void a_huge_entry_beyond_the_threshold_erases_no_bar(void **state)
+{
+    (void)state;
+    assert_ok(tdafeat_rips_set_threshold(rips, 10));
+    assert_ok(tdafeat_rips_lower(rips, (double[]){1, 5, 1, 3, 1e300, 2}, 4, diagram));
+    assert_diagram("[0,1)[0,1)[0,2)[0,inf)", "[3,5)", "");
+}
+
+/* Two hubs over a path whose points are numbered in a scattered order, then the edge between them.
+ */
+static void a_long_thin_link_is_one_component(void **state)
+{
+    enum {
+        PATH = 5003,
+        N_EDGES = 3 * PATH
+    };
+    static size_t from[N_EDGES], to[N_EDGES];
+    static double lengths[N_EDGES];
+    for (size_t i = 0; i < N_EDGES; i++) {
+        size_t along = i % PATH;
+        from[i] = along * 1999 % PATH;
+        to[i] = i < PATH ? (along + 1) * 1999 % PATH : PATH + i / PATH - 1;
+        lengths[i] = i < PATH ? 1 : 2;
+    }
+    from[0] = PATH, to[0] = PATH + 1, lengths[0] = 3;
+    (void)state;
+    assert_ok(tdafeat_rips_sparse(rips, from, to, lengths, N_EDGES, PATH + 2, diagram));
+    assert_bars(1, "");
+    assert_bars(2, "");
+}
+
+/* A complete tripartite graph has a cubic number of triangles, none of which is ever filled. */
+static void memory_follows_the_edges_of_a_sparse_graph(void **state)
+{
+    enum {
+        PART = 60,
+        N_EDGES = 3 * PART * PART
+    };
+    static size_t from[N_EDGES], to[N_EDGES];
+    static double lengths[N_EDGES];
+    for (size_t i = 0; i < N_EDGES; i++) {
+        size_t part = i / PART / PART;
+        from[i] = part * PART + i % PART;
+        to[i] = (part + 1) % 3 * PART + i / PART % PART;
+        lengths[i] = (double)(1 + i * 7919 % N_EDGES);
+    }
+    assert_ok(tdafeat_rips_set_max_homology(rips, 1));
+    assert_ok(tdafeat_rips_sparse(rips, from, to, lengths, N_EDGES, 1000, diagram));
+    assert_true(tdafeat_context_memory_peak(*state) < (size_t)300 * N_EDGES);
+    size_t n_loops = tdafeat_diagram_count(diagram, 1);
+    assert_ok(tdafeat_rips_sparse(rips, from, to, lengths, N_EDGES, (size_t)3 * PART, diagram));
+    assert_int_equal(n_loops, tdafeat_diagram_count(diagram, 1));
+}
+
 static void a_zero_is_an_edge(void **state)
 {
     (void)state;
@@ -272,6 +326,9 @@ int main(void)
         handle_test(a_rectangle_has_one_loop_however_often_its_corners_repeat),
         handle_test(bars_alive_at_the_threshold_are_infinite),
         handle_test(tiny_wide_and_square_clouds_are_rows_of_points),
+        handle_test(a_huge_entry_beyond_the_threshold_erases_no_bar),
+        handle_test(a_long_thin_link_is_one_component),
+        handle_test(memory_follows_the_edges_of_a_sparse_graph),
         handle_test(a_zero_is_an_edge),
         handle_test(the_lower_triangle_wins_over_rounding),
         handle_test(the_projective_plane_depends_on_the_field),

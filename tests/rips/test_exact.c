@@ -90,7 +90,7 @@ static void expect_the_oracle(trial *t, const input *in)
         options.noise_floor =
             in->entry == POINTS
                 ? oracle_floor_of_points(in->points, in->n_points, in->n_coordinates)
-                : oracle_floor_of_matrix(in->matrix, in->n_points);
+                : oracle_floor_of_matrix(in->matrix, in->n_points, options.threshold);
     oracle_diagram(in->matrix, in->n_points, &options, t->expected);
 }
 

@@ -258,6 +258,52 @@ static void memory_does_not_grow_with_the_series(void **state)
     tdf_slider_free(slider);
 }
 
+static tdf_slider *new_full_slider(tdafeat_context *context, double threshold, size_t window,
+                                   uint64_t *seed)
+{
+    tdf_rips_options options = tdf_rips_default_options();
+    options.threshold = threshold;
+    tdf_slider *slider = NULL;
+    assert_ok(tdf_slider_new(context, &options, window, 2, &slider));
+    for (size_t i = 0; i < window; i++)
+        tdf_slider_push(slider, (double[]){random_normal(seed), random_normal(seed)});
+    return slider;
+}
+
+static void memory_does_not_grow_with_peeks(void **state)
+{
+    uint64_t seed = 2;
+    tdf_slider *slider = new_full_slider(*state, INFINITY, 100, &seed);
+    tdafeat_diagram *diagram = NULL;
+    assert_ok(tdafeat_diagram_new(*state, &diagram));
+    size_t early = 0;
+    for (size_t i = 0; i < 5000; i++) {
+        tdf_slider_push_provisional(slider, (double[]){random_normal(&seed), random_normal(&seed)});
+        assert_ok(tdf_slider_diagram(slider, diagram));
+        tdf_slider_retract(slider);
+        early = i == 500 ? tdafeat_context_memory_peak(*state) : early;
+    }
+    assert_true(tdafeat_context_memory_peak(*state) < early + early / 4);
+    tdafeat_diagram_free(diagram);
+    tdf_slider_free(slider);
+}
+
+static void few_or_distant_sparse_windows_take_no_matrix(void **state)
+{
+    const size_t window = 4000, strides[] = {1, 50}, n_diagrams[] = {2, SIZE_MAX};
+    uint64_t seed = 3;
+    tdafeat_diagram *diagram = NULL;
+    assert_ok(tdafeat_diagram_new(*state, &diagram));
+    for (size_t i = 0; i < 2; i++) {
+        tdf_slider *slider = new_full_slider(*state, 0.05, window, &seed);
+        tdf_slider_expect(slider, strides[i], n_diagrams[i]);
+        assert_ok(tdf_slider_diagram(slider, diagram));
+        assert_true(tdafeat_context_memory_peak(*state) < window * window / 2);
+        tdf_slider_free(slider);
+    }
+    tdafeat_diagram_free(diagram);
+}
+
 static void a_window_too_large_is_refused_at_once(void **state)
 {
     tdf_rips_options options = tdf_rips_default_options();
@@ -277,6 +323,8 @@ int main(void)
         context_test(retracting_and_resetting_leave_no_trace),
         context_test(a_cancelled_or_refused_step_leaves_no_trace),
         context_test(memory_does_not_grow_with_the_series),
+        context_test(memory_does_not_grow_with_peeks),
+        context_test(few_or_distant_sparse_windows_take_no_matrix),
         context_test(a_window_too_large_is_refused_at_once),
     };
     select_tests();

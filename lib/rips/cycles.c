@@ -1,6 +1,6 @@
-#include "rips/columns.h"
+#include "rips/cycles.h"
 
-static tdafeat_status store_chain(tdf_cells *cells, tdf_flow *flow, tdf_column *column)
+static tdafeat_status store_chain(tdf_cells *cells, tdf_flow *flow, tdf_cycle *cycle)
 {
     tdf_chain *chain = &flow->chain;
     tdf_terms *terms = flow->levels;
@@ -10,21 +10,21 @@ static tdafeat_status store_chain(tdf_cells *cells, tdf_flow *flow, tdf_column *
     terms->count = 0;
     if (count > 0)
         TDF_TRY(
-            tdf_pool_take(&cells->pool, cells->context, count * chain->term_size, &column->terms));
+            tdf_pool_take(&cells->pool, cells->context, count * chain->term_size, &cycle->terms));
     for (size_t i = 0; i < count; i++)
-        memcpy((char *)tdf_pool_at(&cells->pool, column->terms) + i * chain->term_size,
+        memcpy((char *)tdf_pool_at(&cells->pool, cycle->terms) + i * chain->term_size,
                terms->items[i], chain->term_size);
-    column->n_terms = (uint32_t)count;
-    column->expires = chain->expires;
+    cycle->n_terms = (uint32_t)count;
+    cycle->expires = chain->expires;
     return TDAFEAT_OK;
 }
 
-tdafeat_status tdf_reduce_column(tdf_cells *cells, tdf_flow *flow, double lowest, uint32_t cell)
+tdafeat_status tdf_reduce_cycle(tdf_cells *cells, tdf_flow *flow, double lowest, uint32_t cell)
 {
     tdf_chain *chain = &flow->chain;
-    tdf_column *column = &cells->all.items[cell].column;
-    tdf_pool_give_back(&cells->pool, column->terms);
-    *column = (tdf_column){.pivot = TDF_NO_CELL};
+    tdf_cycle *cycle = &cells->all.items[cell].cycle;
+    tdf_pool_give_back(&cells->pool, cycle->terms);
+    *cycle = (tdf_cycle){.pivot = TDF_NO_CELL};
     while (chain->heap.count > 0 && chain->heap.items[0].measure >= lowest) {
         if (chain->allowance < 0)
             return TDAFEAT_OK;
@@ -34,18 +34,18 @@ tdafeat_status tdf_reduce_column(tdf_cells *cells, tdf_flow *flow, double lowest
             continue;
         uint32_t pivot = tdf_cells_find(cells, leading), killer = cells->all.items[pivot].killer;
         if (killer == TDF_NO_CELL) {
-            column->pivot = pivot;
-            column->pivot_serial = cells->all.items[pivot].serial;
-            column->pivot_coefficient = leading->coefficient;
+            cycle->pivot = pivot;
+            cycle->pivot_serial = cells->all.items[pivot].serial;
+            cycle->pivot_coefficient = leading->coefficient;
             break;
         }
-        const tdf_column *earlier = &cells->all.items[killer].column;
-        if (earlier->expires == 0)
+        const tdf_cycle *earlier = &cells->all.items[killer].cycle;
+        if (!tdf_cycle_is_kept(earlier))
             return TDAFEAT_OK;
         uint32_t factor =
             tdf_times(chain->prime - leading->coefficient,
                       tdf_inverse(earlier->pivot_coefficient, chain->prime), chain->prime);
-        TDF_TRY(tdf_cells_add_column(cells, killer, factor, chain));
+        TDF_TRY(tdf_cells_add_cycle(cells, killer, factor, chain));
     }
-    return store_chain(cells, flow, column);
+    return store_chain(cells, flow, cycle);
 }
