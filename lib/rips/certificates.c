@@ -32,7 +32,7 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
         .handicapped = tdf_allocate(context, n_slots, sizeof(uint16_t)),
     };
     /* A sliding graph does better with an apex chosen for its long life. */
-    if (may_skip_cones && !dense->leaves) {
+    if (max_homology == 2 && !dense->leaves) {
         certifier->recent_apexes = tdf_allocate_zeroed(context, n_slots, 2 * sizeof(uint16_t));
         if (!certifier->recent_apexes)
             return TDAFEAT_ERR_MEMORY;
@@ -143,6 +143,16 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
             kernels->cover_by_membership(row, its_row, row[witness], count, until,
                                          certifier->inhabited_until);
     }
+}
+
+size_t tdf_list_maybe_empty(tdf_certifier *certifier, uint32_t slot, uint16_t last_key,
+                            uint32_t *slots)
+{
+    const tdf_dense *dense = certifier->dense;
+    size_t n_witnesses = choose_witnesses(certifier, slot);
+    return dense->kernels->list_unless_inhabited(tdf_dense_row(dense, slot), dense->keys,
+                                                 dense->stride, certifier->witnesses, n_witnesses,
+                                                 slot, last_key, slots);
 }
 
 bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v)

@@ -27,6 +27,10 @@ void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context);
 /* For the edges from `slot` to the first `count` slots. */
 void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count);
 
+/* Lists the slots below `slot` whose edges to it, up to `last_key`, may have an empty link. */
+size_t tdf_list_maybe_empty(tdf_certifier *certifier, uint32_t slot, uint16_t last_key,
+                            uint32_t *slots);
+
 /* Whether w makes the link of uv a cone for as long as it stays. */
 bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v);
 

@@ -9,7 +9,7 @@ static void find_bounds(const tdf_space *space, size_t start, double *bounds)
     for (size_t c = 0; c < d; c++) {
         double low = INFINITY, high = -INFINITY;
         for (size_t slot = start; slot < end; slot++) {
-            double value = space->columns[c * space->stride + slot];
+            double value = tdf_space_column(space, c)[slot];
             low = value < low ? value : low;
             high = value > high ? value : high;
         }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "rips/apex.h"
+#include "rips/bit_links.h"
 #include "rips/lanes.h"
 
 /* Calls a function with a constant number of axes, so that its loop over them unrolls. */
@@ -320,6 +321,31 @@ static size_t list_threatened(const uint16_t *row, size_t n_blocks, tdf_edge_col
     return found;
 }
 
+static size_t list_unless_inhabited(const uint16_t *row, const uint16_t *keys, size_t stride,
+                                    const uint32_t *witnesses, size_t n_witnesses, size_t count,
+                                    uint16_t last_key, uint32_t *slots)
+{
+    size_t found = 0;
+    for (size_t start = 0; start < count; start += TDF_BLOCK) {
+        lanes best = lanes_of(last_key);
+        for (size_t i = 0; i < n_witnesses; i++)
+            best = lanes_min(best, lanes_max(lanes_of(row[witnesses[i]]),
+                                             lanes_load(keys + witnesses[i] * stride + start)));
+        found =
+            list_lanes(lanes_at_most(lanes_load(row + start), best) & lanes_in_use(start, count),
+                       start, slots, found);
+    }
+    return found;
+}
+
+static uint32_t sum(const uint16_t *keys, size_t count)
+{
+    uint32_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += keys[i];
+    return total;
+}
+
 LANES_INLINE int32_t raised_if(bool vouched, int32_t cover, int32_t until)
 {
     int32_t offer = vouched ? until : 0;
@@ -379,6 +405,9 @@ const tdf_kernels TDF_THIS_ISA(tdf_kernels) = {
     .greatest = greatest,
     .raise = raise_keys,
     .list_threatened = list_threatened,
+    .list_unless_connected = list_unless_connected,
+    .list_unless_inhabited = list_unless_inhabited,
+    .sum = sum,
     .cover_by_angle = cover_by_angle,
     .cover_by_box = cover_by_box,
     .cover_by_membership = cover_by_membership,

@@ -25,9 +25,23 @@ typedef struct tdf_edge_columns {
     uint16_t *expiry;
 } tdf_edge_columns;
 
+typedef struct tdf_slot_pair {
+    uint16_t high;
+    uint16_t low;
+} tdf_slot_pair;
+
 enum {
-    TDF_MAX_AXES = 8
+    TDF_MAX_AXES = 8,
+    TDF_BITS_AT_ONCE = 16 * TDF_BLOCK
 };
+
+/* See screen.h. Rows are padded to TDF_BITS_AT_ONCE, and a vertex is surely adjacent to itself. */
+typedef struct tdf_bit_graph {
+    size_t n_words;
+    uint64_t *sure;
+    uint64_t *possible;
+    uint64_t *scratch; /* three rows */
+} tdf_bit_graph;
 
 /* See boxes.h. */
 typedef struct tdf_box_columns {
@@ -92,6 +106,16 @@ typedef struct tdf_kernels {
      * the hub. */
     size_t (*list_threatened)(const uint16_t *row, size_t n_blocks, tdf_edge_columns edges,
                               size_t n_edges, uint32_t *places);
+
+    /* Copies out the edges whose links the bits do not show to be connected. */
+    size_t (*list_unless_connected)(const tdf_bit_graph *graph, const tdf_slot_pair *edges,
+                                    size_t n_edges, tdf_slot_pair *doubtful);
+    /* Lists the slots below `count` whose edges in `row` are at most `last_key`, and have no
+     * witness that is surely in their link. The rows of keys are `stride` apart. */
+    size_t (*list_unless_inhabited)(const uint16_t *row, const uint16_t *keys, size_t stride,
+                                    const uint32_t *witnesses, size_t n_witnesses, size_t count,
+                                    uint16_t last_key, uint32_t *slots);
+    uint32_t (*sum)(const uint16_t *keys, size_t count);
 
     /* Each raises cover[v] to `until` where the witness vouches for the edge from one point to v:
      * by a test of apex.h, or as a member of the link. Witnesses of boxes come in order of falling

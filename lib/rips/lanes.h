@@ -21,7 +21,7 @@ typedef __m256i_u unaligned_part;
 #define PART(operation) _mm256_##operation
 #else
 typedef uint16_t part;
-typedef uint16_t unaligned_part;
+typedef uint16_t __attribute__((may_alias)) unaligned_part;
 #endif
 
 enum {
@@ -55,6 +55,20 @@ DEFINE_LANEWISE(lanes_subtract, sub_epi16, a - b)
 DEFINE_LANEWISE(lanes_excess, subs_epu16, a > b ? a - b : 0)
 DEFINE_LANEWISE(lanes_product_low, mullo_epi16, ((uint32_t)a * b))
 DEFINE_LANEWISE(lanes_product_high, mulhi_epu16, ((uint32_t)a * b) >> 16)
+
+#define DEFINE_BITWISE(name, expression)                                                           \
+    LANES_INLINE lanes name(lanes left, lanes right)                                               \
+    {                                                                                              \
+        for (int i = 0; i < N_PARTS; i++) {                                                        \
+            part a = left.parts[i], b = right.parts[i];                                            \
+            left.parts[i] = (part)(expression);                                                    \
+        }                                                                                          \
+        return left;                                                                               \
+    }
+
+DEFINE_BITWISE(lanes_and, (a & b))
+DEFINE_BITWISE(lanes_or, (a | b))
+DEFINE_BITWISE(lanes_without, (a & ~b))
 
 LANES_INLINE lanes lanes_load(const uint16_t *keys)
 {

@@ -26,6 +26,7 @@ sources += files(
   'ring.c',
   'rips.c',
   'route.c',
+  'screen.c',
   'slider.c',
   'space.c',
   'sparse.c',

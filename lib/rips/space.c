@@ -7,7 +7,7 @@ tdafeat_status tdf_space_init_points(tdf_space *space, tdafeat_context *context,
                                      tdafeat_metric metric, size_t capacity, size_t n_coordinates)
 {
     size_t stride = tdf_size_product(capacity / TDF_BLOCK + 1, TDF_BLOCK);
-    size_t n_values = tdf_size_product(stride, n_coordinates);
+    size_t n_values = tdf_size_product(tdf_size_sum(stride, tdf_column_stride(0)), n_coordinates);
     *space = (tdf_space){.kernels = tdf_kernels_for(context->cpu),
                          .stride = stride,
                          .metric = metric,
@@ -39,7 +39,7 @@ void tdf_space_set_point(tdf_space *space, size_t slot, const double *point)
 {
     for (size_t c = 0; c < space->n_coordinates; c++) {
         space->points[slot * space->n_coordinates + c] = point[c];
-        space->columns[c * space->stride + slot] = point[c];
+        tdf_space_column(space, c)[slot] = point[c];
     }
     space->count = tdf_max_size(space->count, slot + 1);
 }
@@ -49,7 +49,8 @@ void tdf_space_measures(const tdf_space *space, size_t from, size_t first, size_
 {
     if (!space->matrix) {
         space->kernels->measure(space->metric, tdf_space_point(space, from), space->columns + first,
-                                space->stride, space->n_coordinates, count, measures);
+                                tdf_column_stride(space->stride), space->n_coordinates, count,
+                                measures);
         return;
     }
     size_t end = first + count, to = first;

@@ -13,7 +13,7 @@ typedef struct tdf_space {
     tdafeat_metric metric;
     size_t n_coordinates;
     double *points;  /* a row for each point */
-    double *columns; /* the same, a row for each coordinate */
+    double *columns; /* the same, a row for each coordinate; see tdf_space_column() */
 
     const double *matrix; /* NULL for points */
     bool triangular;
@@ -27,6 +27,17 @@ tdf_space tdf_space_of_matrix(const tdafeat_context *context, const double *matr
 void tdf_space_release(tdf_space *space, tdafeat_context *context);
 
 void tdf_space_set_point(tdf_space *space, size_t slot, const double *point);
+
+/* One more cache line spreads the columns over all the sets of a cache. */
+static inline size_t tdf_column_stride(size_t stride)
+{
+    return stride + 8;
+}
+
+static inline double *tdf_space_column(const tdf_space *space, size_t coordinate)
+{
+    return space->columns + coordinate * tdf_column_stride(space->stride);
+}
 
 static inline const double *tdf_space_point(const tdf_space *space, size_t slot)
 {

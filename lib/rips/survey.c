@@ -14,7 +14,6 @@ tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, con
         tdf_matching_init(&survey->matching, context, &survey->dense.graph, options->max_homology));
     TDF_TRY(tdf_reducer_init(&survey->reducer, &survey->matching, options->max_homology,
                              options->field));
-    survey->ledgers[TDF_INHABITED].is_brief = !slides;
     survey->ledgers[TDF_GUARDED_SHALLOW].is_brief = !slides;
     survey->is_new = tdf_allocate(context, space->stride, sizeof(bool));
     return survey->is_new ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
@@ -75,6 +74,8 @@ static inline tdafeat_status record_inhabited(tdf_survey *survey, uint32_t a, ui
 {
     if (survey->max_homology == 0)
         return record_certified(survey, a, b, expires);
+    if (tdf_survey_is_screened(survey))
+        return TDAFEAT_OK;
     return record(survey, TDF_INHABITED, a, b, expires, 0, 0);
 }
 
@@ -184,6 +185,16 @@ tdafeat_status tdf_survey_slot(tdf_survey *survey, uint32_t slot, size_t count)
     return TDAFEAT_OK;
 }
 
+static tdafeat_status find_critical_edges(tdf_survey *survey, uint32_t slot)
+{
+    uint32_t *open = survey->dense.slots;
+    TDF_TRY(tdf_poll(survey->context));
+    size_t n_open = tdf_list_maybe_empty(&survey->certifier, slot, survey->reach, open);
+    for (size_t i = 0; i < n_open; i++)
+        TDF_TRY(tdf_survey_examine(survey, slot, open[i], 0, 0, TDF_NO_CELL));
+    return TDAFEAT_OK;
+}
+
 tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold)
 {
     for (size_t i = 0; i < TDF_N_STANDINGS; i++)
@@ -198,6 +209,7 @@ tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold)
     TDF_TRY(tdf_dense_fill(&survey->dense, survey->context, threshold));
     survey->reach = tdf_dense_enclosing_key(&survey->dense);
     for (uint32_t slot = 1; slot < survey->dense.space->count; slot++)
-        TDF_TRY(tdf_survey_slot(survey, slot, slot));
+        TDF_TRY(tdf_survey_is_screened(survey) ? find_critical_edges(survey, slot)
+                                               : tdf_survey_slot(survey, slot, slot));
     return TDAFEAT_OK;
 }

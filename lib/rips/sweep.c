@@ -1,6 +1,7 @@
 #include "rips/sweep.h"
 
 #include "rips/changes.h"
+#include "rips/screen.h"
 
 enum {
     FIRST_SPAN_TIMES_POINTS = 4 * TDF_KEY_OCTAVE,
@@ -18,6 +19,7 @@ typedef struct cursor {
     uint16_t key;          /* of the last cell fed */
     uint16_t next_shallow; /* no edge from `key` up to this one is shallow */
     size_t span;
+    tdf_screen *screen; /* in place of the ledgers, or NULL; all zeros until it is needed */
 } cursor;
 
 static uint16_t first_shallow_key(const tdf_survey *survey, uint16_t from)
@@ -33,14 +35,31 @@ static uint16_t first_shallow_key(const tdf_survey *survey, uint16_t from)
 }
 
 /* The sweep went by such an edge while no class was waiting. */
-static bool is_behind(const cursor *at, const tdf_ledger *ledger, size_t row)
+static bool is_behind(const cursor *at, uint32_t a, uint32_t b, uint16_t key)
 {
     const tdf_entries *fed = &at->survey->reducer.cells.fed;
-    if (ledger->columns.key[row] > at->key)
+    if (key > at->key)
         return false;
-    tdf_edge edge =
-        tdf_dense_edge(&at->survey->dense, ledger->columns.high[row], ledger->columns.low[row]);
+    tdf_edge edge = tdf_dense_edge(&at->survey->dense, a, b);
     return tdf_edge_before(&edge, &fed->items[fed->count - 1].edge);
+}
+
+/* Deepens the edges of the next group that its screening leaves in doubt. */
+static tdafeat_status deepen_group(cursor *at)
+{
+    tdf_survey *survey = at->survey;
+    tdf_screen *screen = at->screen;
+    if (!screen->context)
+        TDF_TRY(tdf_screen_init(screen, survey->context, &survey->dense, survey->reach));
+    at->next_shallow = at->next_shallow > at->key ? at->next_shallow : at->key;
+    TDF_TRY(tdf_poll(survey->context));
+    TDF_TRY(tdf_screen_group(screen, &at->next_shallow));
+    for (size_t i = 0; i < screen->doubtful.count; i++) {
+        tdf_slot_pair edge = screen->doubtful.items[i];
+        if (!is_behind(at, edge.high, edge.low, tdf_dense_row(&survey->dense, edge.high)[edge.low]))
+            TDF_TRY(tdf_survey_examine(survey, edge.high, edge.low, 1, 1, TDF_NO_CELL));
+    }
+    return TDAFEAT_OK;
 }
 
 /* Deepens the next span of keys. Spans widen as a wait goes on, so that a long wait takes few scans
@@ -61,8 +80,10 @@ static tdafeat_status deepen_span(cursor *at)
         for (size_t j = 0; j < survey->rows.count; j++) {
             if (j + LOOK_AHEAD < survey->rows.count)
                 tdf_ledger_prefetch(ledger, survey->rows.items[j + LOOK_AHEAD]);
-            if (!is_behind(at, ledger, survey->rows.items[j]))
-                TDF_TRY(tdf_survey_deepen(survey, shallow_standings[i], survey->rows.items[j]));
+            size_t row = survey->rows.items[j];
+            if (!is_behind(at, ledger->columns.high[row], ledger->columns.low[row],
+                           ledger->columns.key[row]))
+                TDF_TRY(tdf_survey_deepen(survey, shallow_standings[i], row));
         }
     }
     at->next_shallow = first_shallow_key(survey, high + 1);
@@ -103,7 +124,8 @@ static inline void note_wanted(tdf_survey *survey, size_t from, size_t to)
         survey->wanted_in[band] = survey->sweep;
 }
 
-tdafeat_status tdf_sweep(tdf_survey *survey, size_t n_points, tdafeat_diagram *diagram)
+static tdafeat_status sweep(tdf_survey *survey, tdf_screen *screen, size_t n_points,
+                            tdafeat_diagram *diagram)
 {
     tdf_reducer *reducer = &survey->reducer;
     tdf_entries spare = survey->previous;
@@ -112,14 +134,14 @@ tdafeat_status tdf_sweep(tdf_survey *survey, size_t n_points, tdafeat_diagram *d
     survey->sweep++;
     TDF_TRY(tdf_reducer_start(reducer, n_points, survey->dense.space->count, diagram));
 
-    cursor at = {.survey = survey, .span = 1};
+    cursor at = {.survey = survey, .span = 1, .screen = screen};
     for (;;) {
         const tdf_entry *next = peek(&at);
         bool in_reach = next && next->key <= survey->reach;
         if (survey->max_homology > 0 && tdf_reducer_awaits_death(reducer)) {
             uint16_t limit = in_reach ? next->key : survey->reach;
             if (at.next_shallow <= limit) {
-                TDF_TRY(deepen_span(&at));
+                TDF_TRY(at.screen ? deepen_group(&at) : deepen_span(&at));
                 continue;
             }
             note_wanted(survey, at.key, limit);
@@ -139,4 +161,14 @@ tdafeat_status tdf_sweep(tdf_survey *survey, size_t n_points, tdafeat_diagram *d
         if (!tdf_dense_is_vacant(&survey->dense, slot))
             tdf_reducer_close_component(reducer, slot);
     return TDAFEAT_OK;
+}
+
+tdafeat_status tdf_sweep(tdf_survey *survey, size_t n_points, tdafeat_diagram *diagram)
+{
+    if (!tdf_survey_is_screened(survey))
+        return sweep(survey, NULL, n_points, diagram);
+    tdf_screen screen = {0};
+    tdafeat_status status = sweep(survey, &screen, n_points, diagram);
+    tdf_screen_release(&screen);
+    return status;
 }
