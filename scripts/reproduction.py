@@ -95,18 +95,15 @@ def ablation(runs: Runs, kinds: Sequence[str], published: dict[str, float]) -> s
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the page's commands were run")
+    parser.add_argument("folder", type=Path, help="holds the studies `default` and `paper`")
     folder = parser.parse_args().folder
-    runs, metric_runs = (
-        {"default": folder / f"{prefix}default", "paper protocol": folder / f"{prefix}paper"}
-        for prefix in ("", "metrics-")
-    )
+    runs = {"default": folder / "default", "paper protocol": folder / "paper"}
     tables = {
         "close": ranks(runs, "close"),
         "working": ranks(runs, "working"),
         "tests": tests(runs),
         "drops": ablation(runs, ["block", "descriptor", "homology"], {}),
-        "metrics": ablation(metric_runs, ["metric"], PUBLISHED_METRICS),
+        "metrics": ablation(runs, ["metric"], PUBLISHED_METRICS),
     }
     marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
     PAGE.write_text(marked.sub(lambda m: m[1] + tables[m[2]] + m[3], PAGE.read_text()))
