@@ -55,10 +55,35 @@ static bool deal_bars(tdf_bar *bars, size_t count)
     return true;
 }
 
+/* Moves the bars that are before the middle one to the front, with no branch to mispredict. */
+static size_t split_bars(tdf_bar *bars, size_t count)
+{
+    tdf_bar sample[15];
+    for (size_t i = 0; i < 15; i++)
+        sample[i] = bars[i * (count / 15)];
+    sort_bars_by_insertion(sample, 15);
+    tdf_bar pivot = sample[7];
+    size_t before = 0;
+    for (size_t i = 0; i < count; i++) {
+        tdf_bar bar = bars[i];
+        bars[i] = bars[before];
+        bars[before] = bar;
+        before += (size_t)(bar.birth < pivot.birth) |
+                  ((size_t)(bar.birth == pivot.birth) & (size_t)(bar.death < pivot.death));
+    }
+    return before;
+}
+
 void tdf_sort_bars(tdf_bar *bars, size_t count)
 {
     if (tdf_bars_are_sorted(bars, count))
         return;
+    size_t before = count > MOST_TO_DEAL ? split_bars(bars, count) : 0;
+    if (before > count / 8 && count - before > count / 8) {
+        tdf_sort_bars(bars, before);
+        tdf_sort_bars(bars + before, count - before);
+        return;
+    }
     if (count <= FEW_BARS || count > MOST_TO_DEAL || !deal_bars(bars, count))
         sort_bars(bars, count);
 }
