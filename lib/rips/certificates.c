@@ -8,7 +8,6 @@
 enum {
     /* A much closer neighbour is lost in the keys' rounding, and vouches for almost nothing. */
     CLOSEST_WITNESS = 7 * TDF_KEY_OCTAVE,
-    HANDICAP_PER_WINDOW = 2 * TDF_KEY_OCTAVE,
     SEARCH_STEP = TDF_KEY_OCTAVE / 16
 };
 
@@ -29,7 +28,6 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
         .orthants = tdf_allocate(context, n_slots, sizeof(uint32_t)),
         .witnesses = tdf_allocate(context, n_slots, sizeof(uint32_t)),
         .by_leaving = tdf_allocate(context, n_slots, sizeof(uint64_t)),
-        .handicapped = tdf_allocate(context, n_slots, sizeof(uint16_t)),
     };
     /* A sliding graph does better with an apex chosen for its long life. */
     if (max_homology == 2 && !dense->leaves) {
@@ -38,8 +36,7 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
             return TDAFEAT_ERR_MEMORY;
     }
     bool complete = certifier->certified_until && certifier->inhabited_until &&
-                    certifier->witnesses && certifier->handicapped && certifier->orthants &&
-                    certifier->by_leaving;
+                    certifier->witnesses && certifier->orthants && certifier->by_leaving;
     return complete ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
 }
 
@@ -51,33 +48,13 @@ void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context)
     tdf_release(context, certifier->witnesses);
     tdf_release(context, certifier->by_leaving);
     tdf_release(context, certifier->recent_apexes);
-    tdf_release(context, certifier->handicapped);
-}
-
-/* A witness that stays longer than an edge settles it for good, so is worth going farther for. */
-static const uint16_t *handicap_the_old(tdf_certifier *certifier, uint32_t slot)
-{
-    const tdf_dense *dense = certifier->dense;
-    const uint16_t *restrict row = tdf_dense_row(dense, slot);
-    const uint16_t *restrict departures = dense->departures;
-    uint16_t *restrict keys = certifier->handicapped;
-    uint16_t now = (uint16_t)dense->graph.now, life = (uint16_t)(departures[slot] - now);
-    uint16_t per_step = (uint16_t)(HANDICAP_PER_WINDOW / dense->space->stride);
-    for (size_t i = 0; i < dense->space->stride; i++) {
-        uint16_t its_life = (uint16_t)(departures[i] - now);
-        uint16_t shortfall = life > its_life ? (uint16_t)(life - its_life) : 0;
-        uint16_t key = (uint16_t)(row[i] + shortfall * per_step);
-        keys[i] = key > row[i] ? key : row[i];
-    }
-    return keys;
 }
 
 /* The nearest neighbours: about as many as it takes until one more would vouch for no new edge. */
 static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot)
 {
     const tdf_dense *dense = certifier->dense;
-    const uint16_t *row =
-        dense->leaves ? handicap_the_old(certifier, slot) : tdf_dense_row(dense, slot);
+    const uint16_t *row = tdf_dense_row(dense, slot);
     size_t count = dense->space->count;
     size_t wanted = (size_t)((dense->leaves ? 2.5 : 1.2) * sqrt((double)count));
     uint16_t typical = tdf_dense_typical_key(dense, slot);

@@ -16,7 +16,6 @@ typedef struct tdf_certifier {
     uint32_t *orthants; /* that the witnesses so far serve, for the edge to each slot */
     uint32_t *witnesses;
     uint64_t *by_leaving;
-    uint16_t *handicapped;
     uint16_t *recent_apexes; /* two for each slot; NULL if they are not to be tried */
 } tdf_certifier;
 

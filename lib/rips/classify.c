@@ -1,7 +1,5 @@
 #include "rips/classify.h"
 
-#define NO_HUB SIZE_MAX
-
 static tdafeat_status add_cell(tdf_matching *matching, size_t size, tdf_verdict *verdict)
 {
     TDF_TRY(TDF_APPEND(matching->context, verdict->cells, (uint32_t)size));
@@ -36,24 +34,6 @@ static inline tdafeat_status guard(tdf_matching *matching, uint32_t vertex, size
     verdict->guards.items[start + TDF_GUARD_N_HUBS] = 0;
     verdict->guards.count += TDF_GUARD_HUBS;
     return add_hub(matching, start, hub, verdict);
-}
-
-/* Whether the placed neighbours of an outsider are a cone on the hub. On the last level, any apex
- * shows that there are no cells, and the last outsider's centre is often one. */
-static bool dominates(tdf_matching *matching, const tdf_level *level, size_t hub, size_t outsider)
-{
-    size_t n_blocks = matching->link.blocks.count;
-    const uint64_t *neighbours = tdf_link_neighbours(&matching->link, outsider);
-    if (!tdf_set_has(neighbours, hub))
-        return false;
-    uint64_t *others = matching->scratch, missed = 0;
-    for (size_t i = 0; i < n_blocks; i++)
-        others[i] = neighbours[i] & level->placed[i];
-    tdf_set_remove(others, hub);
-    neighbours = tdf_link_neighbours(&matching->link, hub);
-    for (size_t i = 0; i < n_blocks; i++)
-        missed |= others[i] & ~neighbours[i];
-    return !missed;
 }
 
 /* Places a member with all its neighbours; true if any of those was new. */
@@ -169,17 +149,11 @@ static tdafeat_status classify_level(tdf_matching *matching, size_t depth, size_
     TDF_TRY(tdf_matching_tick(matching));
     tdf_level *level = &matching->levels[depth];
     tdf_matching_order_outsiders(matching, depth);
-    size_t hub = NO_HUB;
     for (size_t i = 0; i < level->n_outsiders; i++) {
         size_t outsider = (uint32_t)level->outsiders[i];
-        if (hub != NO_HUB && dominates(matching, level, hub, outsider)) {
-            TDF_TRY(guard(matching, tdf_link_vertex(&matching->link, outsider), hub, verdict));
-        } else if (tdf_matching_descend(matching, depth, outsider)) {
-            TDF_TRY(classify_level(matching, depth + 1, max_size, verdict));
-            hub = depth + 2 == max_size ? level[1].centre : NO_HUB;
-        } else {
-            TDF_TRY(add_cell(matching, depth + 1, verdict));
-        }
+        TDF_TRY(tdf_matching_descend(matching, depth, outsider)
+                    ? classify_level(matching, depth + 1, max_size, verdict)
+                    : add_cell(matching, depth + 1, verdict));
         tdf_set_add(level->placed, outsider);
     }
     return TDAFEAT_OK;
