@@ -187,12 +187,10 @@ tdafeat_status tdf_screen_group(tdf_screen *screen, uint16_t *key)
     TDF_TRY(TDF_RESERVE(screen->context, screen->doubtful, end - first));
     skip_to_group(screen, group);
     add_edges(screen, screen->bits.possible, first, end);
-    tdf_slot_pair *doubtful = screen->doubtful.items;
+    screen->group = screen->edges.items + first;
+    screen->group_size = end - first;
     screen->doubtful.count = screen->dense->kernels->list_unless_connected(
-        &screen->bits, screen->edges.items + first, end - first, doubtful);
-    for (size_t i = 0; i < screen->doubtful.count; i++)
-        doubtful[i] =
-            (tdf_slot_pair){screen->slots[doubtful[i].high], screen->slots[doubtful[i].low]};
+        &screen->bits, screen->group, screen->group_size, screen->doubtful.items);
     add_edges(screen, screen->bits.sure, first, end);
     screen->next_group = group + 1;
     *key = (uint16_t)tdf_min_size(screen->first_key + (group << screen->shift), screen->end_key);

@@ -1,5 +1,6 @@
-/* For one diagram up to H1: finds the few edges whose links may not be connected, without looking
- * at keys. It grows the graph as a matrix of bits, in groups of edges with neighbouring keys.
+/* For one diagram: finds the few edges that may have critical triangles, because their links may
+ * not be connected. It grows the graph as a matrix of bits, in groups of edges with neighbouring
+ * keys.
  *
  * Within a group the order is not known, so there are two matrices: the edges that are *surely*
  * earlier than all of the group, and those that *may* be. A link is connected if its sure members
@@ -34,6 +35,9 @@ typedef struct tdf_screen {
     size_t next_group;
     TDF_ARRAY(tdf_keyed_pair) unsorted;
 
+    /* The edges last screened, and those of them whose links may not be connected. */
+    const tdf_slot_pair *group;
+    size_t group_size;
     TDF_ARRAY(tdf_slot_pair) doubtful;
 } tdf_screen;
 
@@ -42,9 +46,7 @@ tdafeat_status tdf_screen_init(tdf_screen *screen, tdafeat_context *context, con
                                uint16_t last_key);
 void tdf_screen_release(tdf_screen *screen);
 
-/* Screens the group of `*key`, lists its doubtful edges, and moves the key past it. Keys must
- * ascend.
- */
+/* Screens the group of `*key`, and moves the key past it. Keys must ascend. */
 tdafeat_status tdf_screen_group(tdf_screen *screen, uint16_t *key);
 
 #endif

@@ -1,8 +1,17 @@
 #include "rips/survey.h"
 
 enum {
-    SWEEPS_REMEMBERED = 4
+    SWEEPS_REMEMBERED = 4,
+    MOST_COORDINATES_CERTIFIED = 6
 };
+
+/* For H2 every edge must be screened, which is slower than certificates wherever those succeed. */
+static bool screening_pays(const tdf_survey *survey)
+{
+    bool is_mostly_certified = survey->certifier.finds_apexes &&
+                               survey->dense.space->n_coordinates <= MOST_COORDINATES_CERTIFIED;
+    return survey->max_homology <= 1 || (survey->max_homology == 2 && !is_mostly_certified);
+}
 
 tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, const tdf_space *space,
                                const tdf_rips_options *options, bool slides)
@@ -14,6 +23,7 @@ tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, con
         tdf_matching_init(&survey->matching, context, &survey->dense.graph, options->max_homology));
     TDF_TRY(tdf_reducer_init(&survey->reducer, &survey->matching, options->max_homology,
                              options->field));
+    survey->is_screened = !slides && screening_pays(survey);
     survey->ledgers[TDF_GUARDED_SHALLOW].is_brief = !slides;
     survey->is_new = tdf_allocate(context, space->stride, sizeof(bool));
     return survey->is_new ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
@@ -74,8 +84,6 @@ static inline tdafeat_status record_inhabited(tdf_survey *survey, uint32_t a, ui
 {
     if (survey->max_homology == 0)
         return record_certified(survey, a, b, expires);
-    if (tdf_survey_is_screened(survey))
-        return TDAFEAT_OK;
     return record(survey, TDF_INHABITED, a, b, expires, 0, 0);
 }
 
@@ -113,7 +121,7 @@ static tdafeat_status file_verdict(tdf_survey *survey, uint32_t a, uint32_t b, s
     /* A cone has no cells of any size, and an empty link none but the edge. */
     bool deep = max_size == survey->max_homology || verdict->is_cone ||
                 survey->matching.link.blocks.count == 0;
-    if (deep && !survey->dense.graph.leaves)
+    if (survey->is_screened || (deep && !survey->dense.graph.leaves))
         return TDAFEAT_OK;
     if (verdict->is_cone && tdf_is_lasting_apex(&survey->certifier, a, last_centre(survey), b))
         return record_certified(survey, a, b, verdict->expires);
@@ -209,7 +217,7 @@ tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold)
     TDF_TRY(tdf_dense_fill(&survey->dense, survey->context, threshold));
     survey->reach = tdf_dense_enclosing_key(&survey->dense);
     for (uint32_t slot = 1; slot < survey->dense.space->count; slot++)
-        TDF_TRY(tdf_survey_is_screened(survey) ? find_critical_edges(survey, slot)
-                                               : tdf_survey_slot(survey, slot, slot));
+        TDF_TRY(survey->is_screened ? find_critical_edges(survey, slot)
+                                    : tdf_survey_slot(survey, slot, slot));
     return TDAFEAT_OK;
 }

@@ -34,6 +34,8 @@ enum {
 typedef struct tdf_survey {
     tdafeat_context *context;
     size_t max_homology;
+    /* Then it keeps no ledgers. It finds the critical edges, and the sweep screens the others. */
+    bool is_screened;
     tdf_dense dense;
     tdf_certifier certifier;
     tdf_matching matching;
@@ -61,13 +63,6 @@ typedef struct tdf_survey {
 tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, const tdf_space *space,
                                const tdf_rips_options *options, bool slides);
 void tdf_survey_release(tdf_survey *survey);
-
-/* One diagram up to H1 keeps no ledgers. It finds its critical edges, and the sweep screens the
- * others (screen.h). */
-static inline bool tdf_survey_is_screened(const tdf_survey *survey)
-{
-    return survey->max_homology <= 1 && !survey->dense.graph.leaves;
-}
 
 /* Forgets everything, and surveys all the points of the space. */
 tdafeat_status tdf_survey_restart(tdf_survey *survey, double threshold);

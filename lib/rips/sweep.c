@@ -38,14 +38,27 @@ static uint16_t first_shallow_key(const tdf_survey *survey, uint16_t from)
 static bool is_behind(const cursor *at, uint32_t a, uint32_t b, uint16_t key)
 {
     const tdf_entries *fed = &at->survey->reducer.cells.fed;
-    if (key > at->key)
+    if (key > at->key || fed->count == 0)
         return false;
     tdf_edge edge = tdf_dense_edge(&at->survey->dense, a, b);
     return tdf_edge_before(&edge, &fed->items[fed->count - 1].edge);
 }
 
-/* Deepens the edges of the next group that its screening leaves in doubt. */
-static tdafeat_status deepen_group(cursor *at)
+/* Finds the cells of one size, on some edges of the screen. */
+static tdafeat_status examine_screened(const cursor *at, const tdf_slot_pair *edges, size_t count,
+                                       size_t size)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t a = at->screen->slots[edges[i].high], b = at->screen->slots[edges[i].low];
+        if (!is_behind(at, a, b, tdf_dense_row(&at->survey->dense, a)[b]))
+            TDF_TRY(tdf_survey_examine(at->survey, a, b, size, size, TDF_NO_CELL));
+    }
+    return TDAFEAT_OK;
+}
+
+/* Finds the triangles of the next group of edges, which only the doubtful ones can have. Finds its
+ * tetrahedra if an H2 class is alive, or one of those triangles may start one. */
+static tdafeat_status screen_next_group(cursor *at)
 {
     tdf_survey *survey = at->survey;
     tdf_screen *screen = at->screen;
@@ -54,11 +67,11 @@ static tdafeat_status deepen_group(cursor *at)
     at->next_shallow = at->next_shallow > at->key ? at->next_shallow : at->key;
     TDF_TRY(tdf_poll(survey->context));
     TDF_TRY(tdf_screen_group(screen, &at->next_shallow));
-    for (size_t i = 0; i < screen->doubtful.count; i++) {
-        tdf_slot_pair edge = screen->doubtful.items[i];
-        if (!is_behind(at, edge.high, edge.low, tdf_dense_row(&survey->dense, edge.high)[edge.low]))
-            TDF_TRY(tdf_survey_examine(survey, edge.high, edge.low, 1, 1, TDF_NO_CELL));
-    }
+    size_t n_cells = survey->reducer.cells.fresh.count;
+    TDF_TRY(examine_screened(at, screen->doubtful.items, screen->doubtful.count, 1));
+    if (survey->max_homology == 2 &&
+        (tdf_reducer_awaits_death(&survey->reducer) || survey->reducer.cells.fresh.count > n_cells))
+        return examine_screened(at, screen->group, screen->group_size, 2);
     return TDAFEAT_OK;
 }
 
@@ -135,17 +148,18 @@ static tdafeat_status sweep(tdf_survey *survey, tdf_screen *screen, size_t n_poi
     TDF_TRY(tdf_reducer_start(reducer, n_points, survey->dense.space->count, diagram));
 
     cursor at = {.survey = survey, .span = 1, .screen = screen};
+    bool screens_all = screen && survey->max_homology == 2; /* any triangle may start a class */
     for (;;) {
         const tdf_entry *next = peek(&at);
         bool in_reach = next && next->key <= survey->reach;
-        if (survey->max_homology > 0 && tdf_reducer_awaits_death(reducer)) {
-            uint16_t limit = in_reach ? next->key : survey->reach;
-            if (at.next_shallow <= limit) {
-                TDF_TRY(at.screen ? deepen_group(&at) : deepen_span(&at));
-                continue;
-            }
-            note_wanted(survey, at.key, limit);
+        uint16_t limit = in_reach ? next->key : survey->reach;
+        bool awaits_death = survey->max_homology > 0 && tdf_reducer_awaits_death(reducer);
+        if ((awaits_death || screens_all) && at.next_shallow <= limit) {
+            TDF_TRY(screen ? screen_next_group(&at) : deepen_span(&at));
+            continue;
         }
+        if (awaits_death)
+            note_wanted(survey, at.key, limit);
         if (!in_reach)
             break;
         tdf_entry entry = take(&at, next);
@@ -165,7 +179,7 @@ static tdafeat_status sweep(tdf_survey *survey, tdf_screen *screen, size_t n_poi
 
 tdafeat_status tdf_sweep(tdf_survey *survey, size_t n_points, tdafeat_diagram *diagram)
 {
-    if (!tdf_survey_is_screened(survey))
+    if (!survey->is_screened)
         return sweep(survey, NULL, n_points, diagram);
     tdf_screen screen = {0};
     tdafeat_status status = sweep(survey, &screen, n_points, diagram);
