@@ -6,6 +6,7 @@
 #include "baselines/family.h"
 #include "baselines/graph.h"
 #include "baselines/values.h"
+#include "core/numbers.h"
 
 enum {
     NATURAL,
