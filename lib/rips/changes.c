@@ -104,6 +104,10 @@ tdafeat_status tdf_survey_settle(tdf_survey *survey)
     }
     for (size_t i = 0; i < survey->doubtful.count; i++) {
         tdf_slot_pair pair = survey->doubtful.items[i];
+        if (i + 1 < survey->doubtful.count) {
+            tdf_dense_prefetch_row(&survey->dense, survey->doubtful.items[i + 1].high);
+            tdf_dense_prefetch_row(&survey->dense, survey->doubtful.items[i + 1].low);
+        }
         if (is_old(survey, pair.high) && is_old(survey, pair.low))
             TDF_TRY(tdf_survey_edge(survey, pair.high, pair.low));
     }

@@ -62,6 +62,12 @@ static inline uint16_t *tdf_dense_row(const tdf_dense *dense, size_t slot)
     return dense->keys + slot * dense->stride;
 }
 
+static inline void tdf_dense_prefetch_row(const tdf_dense *dense, size_t slot)
+{
+    for (size_t i = 0; i < dense->space->count; i += TDF_BLOCK / 2)
+        __builtin_prefetch(tdf_dense_row(dense, slot) + i, 0, 2);
+}
+
 static inline double *tdf_dense_kept_row(const tdf_dense *dense, size_t slot)
 {
     return dense->kept_measures + tdf_pairs(slot);

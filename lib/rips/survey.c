@@ -182,6 +182,8 @@ tdafeat_status tdf_survey_slot(tdf_survey *survey, uint32_t slot, size_t count)
     }
     for (size_t i = 0; i < n_open; i++) {
         uint32_t other = open[i];
+        if (i + 1 < n_open && !certifier->certified_until[open[i + 1]] && !certifier->inhabited_until[open[i + 1]])
+            tdf_dense_prefetch_row(&survey->dense, open[i + 1]);
         if (certifier->certified_until[other])
             TDF_TRY(record_certified(survey, slot, other, certifier->certified_until[other]));
         else if (certifier->inhabited_until[other])
