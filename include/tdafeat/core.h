@@ -108,7 +108,7 @@ TDAFEAT_API void tdafeat_context_set_progress(tdafeat_context *context,
 typedef enum tdafeat_cpu {
     TDAFEAT_CPU_PLAIN = 0,
     TDAFEAT_CPU_AVX2 = 1,
-    TDAFEAT_CPU_AVX512 = 2
+    TDAFEAT_CPU_AVX512 = 2 /**< with VBMI, as from Ice Lake and Zen 4 */
 } tdafeat_cpu;
 
 /** Forbids instructions above `highest` for handles made from now on. By default the best that the

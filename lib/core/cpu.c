@@ -16,7 +16,8 @@ tdafeat_cpu tdf_best_cpu(void)
         !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
         return TDAFEAT_CPU_PLAIN;
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+        __builtin_cpu_supports("avx512vbmi"))
         return TDAFEAT_CPU_AVX512;
     return TDAFEAT_CPU_AVX2;
 #else

@@ -9,6 +9,6 @@ if host_machine.cpu_family() == 'x86_64'
   avx2_flags = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
   instruction_sets += {
     'avx2': avx2_flags,
-    'avx512': avx2_flags + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
+    'avx512': avx2_flags + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi'],
   }
 endif

@@ -43,12 +43,15 @@ static bool convert_to_lengths(tdf_barcode *barcode, const tdf_bar_units *units)
 static void drop_noise(tdf_barcode *barcode, double floor)
 {
     tdf_bar *bars = barcode->bars.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < barcode->bars.count; i++) {
-        tdf_bar bar = bars[kept] = bars[i];
-        if (barcode->edges.count > 0)
+    size_t count = barcode->bars.count, kept = 0;
+    while (kept < count && bars[kept].death - bars[kept].birth > floor)
+        kept++;
+    for (size_t i = kept, has_edges = barcode->edges.count > 0; i < count; i++) {
+        bool is_kept = bars[i].death - bars[i].birth > floor;
+        bars[kept] = bars[i];
+        if (has_edges)
             barcode->edges.items[kept] = barcode->edges.items[i];
-        kept += bar.death - bar.birth > floor;
+        kept += is_kept;
     }
     barcode->bars.count = kept;
     barcode->edges.count = tdf_min_size(barcode->edges.count, kept);

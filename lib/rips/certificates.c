@@ -108,7 +108,8 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
         put_longest_lived_first(certifier, n_witnesses);
     for (size_t i = 0; i < n_witnesses; i++) {
         uint32_t witness = certifier->witnesses[i];
-        if (i + 2 < n_witnesses && !boxes->n_axes) tdf_dense_prefetch_row(dense, certifier->witnesses[i + 2]);
+        if (i + 2 < n_witnesses && !boxes->n_axes)
+            tdf_dense_prefetch_row(dense, certifier->witnesses[i + 2]);
         const uint16_t *its_row = tdf_dense_row(dense, witness);
         tdf_time until = tdf_graph_leaves(&dense->graph, witness);
         if (certifier->finds_apexes && boxes->n_axes > 0)

@@ -1,5 +1,9 @@
 #include "rips/changes.h"
 
+enum {
+    COARSE_BELOW_TYPICAL = 5 * TDF_KEY_OCTAVE /* of the 8 octaves that coarse keys tell apart */
+};
+
 static void release_detail(tdf_survey *survey, tdf_standing standing, uint32_t detail)
 {
     if (standing >= TDF_CRITICAL_SHALLOW)
@@ -68,11 +72,18 @@ tdafeat_status tdf_survey_admit(tdf_survey *survey, uint32_t slot)
 {
     const tdf_dense *dense = &survey->dense;
     const uint16_t *row = tdf_dense_row(dense, slot);
+    uint16_t typical = tdf_dense_typical_key(dense, slot);
+    tdf_newcomer newcomer = {.row = row,
+                             .n_slots = dense->space->stride,
+                             .coarse_row = survey->coarse_row,
+                             .base = typical > COARSE_BELOW_TYPICAL ? typical - COARSE_BELOW_TYPICAL
+                                                                    : 0};
+    dense->kernels->make_coarse(&newcomer);
     for (tdf_standing standing = TDF_GUARDED_SHALLOW; standing < TDF_N_STANDINGS; standing++) {
         const tdf_ledger *ledger = &survey->ledgers[standing];
         TDF_TRY(TDF_RESERVE(survey->context, survey->rows, ledger->capacity));
-        survey->rows.count = dense->kernels->list_threatened(
-            row, dense->graph.link_blocks, ledger->columns, ledger->count, survey->rows.items);
+        survey->rows.count = dense->kernels->list_threatened(&newcomer, ledger->columns,
+                                                             ledger->count, survey->rows.items);
         if (standing < TDF_CRITICAL_SHALLOW)
             spare_rows_that_pass(survey, ledger, row);
         TDF_TRY(withdraw_found_rows(survey, standing));

@@ -142,10 +142,9 @@ LANES_INLINE size_t first_in_set(const uint16_t *scores, const uint64_t *set, ui
 }
 
 /* Roughly the squared length, relative to the edge's: a parabola over the two octaves below it. */
-LANES_INLINE lanes rough_square(lanes keys, lanes bound)
+LANES_INLINE lanes rough_square(lanes keys, lanes foot)
 {
-    lanes height = lanes_excess(lanes_of(2 * TDF_KEY_OCTAVE), lanes_excess(bound, keys));
-    height = lanes_product_low(height, lanes_of(11));
+    lanes height = lanes_product_low(lanes_excess(keys, foot), lanes_of(11));
     return lanes_product_high(height, height);
 }
 
@@ -197,16 +196,17 @@ LANES_INLINE size_t score_link_with(size_t n_axes, const tdf_scoring *scoring,
     tdf_link_blocks blocks = *link;
     tdf_scoring by = *scoring;
     box between = box_of(n_axes, by.boxes, by.edge);
-    lanes bound = lanes_of(by.key), least = lanes_of(UINT16_MAX);
+    lanes foot = lanes_excess(lanes_of(by.key), lanes_of(2 * TDF_KEY_OCTAVE)),
+          least = lanes_of(UINT16_MAX);
     for (size_t i = 0; i < blocks.count; i++) {
         size_t start = blocks.starts[i];
         lanes score = n_axes > 0 ? distance_from_box(n_axes, &between, start)
-                                 : lanes_add(rough_square(lanes_load(by.high_row + start), bound),
-                                             rough_square(lanes_load(by.low_row + start), bound));
+                                 : lanes_add(rough_square(lanes_load(by.high_row + start), foot),
+                                             rough_square(lanes_load(by.low_row + start), foot));
         if (by.edge_life > 0) {
             lanes life = lanes_subtract(lanes_load(by.departures + start), lanes_of(by.now));
-            lanes is_short = lanes_min(lanes_excess(lanes_of(by.edge_life), life), lanes_of(1));
-            score = lanes_add(score, lanes_product_low(is_short, lanes_of(SHORT_LIFE_PENALTY)));
+            score = lanes_add_where_less(score, lanes_of(SHORT_LIFE_PENALTY), life,
+                                         lanes_of(by.edge_life));
         }
         lanes_store(scores + i * TDF_BLOCK, score);
         least = lanes_min_where(least, score, blocks.members[i]);
@@ -306,17 +306,45 @@ static void raise_keys(uint16_t *keys, const uint16_t *floors, size_t n_blocks)
         lanes_store(keys + start, lanes_max(lanes_load(keys + start), lanes_load(floors + start)));
 }
 
-static size_t list_threatened(const uint16_t *row, size_t n_blocks, tdf_edge_columns edges,
-                              size_t n_edges, uint32_t *places)
+/* A key in one byte, which never decreases as the key grows. It is finest above `base`. */
+LANES_INLINE lanes coarse(lanes keys, uint16_t base)
 {
-    size_t found = 0;
+    lanes steps = lanes_product_high(lanes_excess(keys, lanes_of(base)),
+                                     lanes_of(65536 / TDF_KEYS_PER_COARSE_KEY));
+    return lanes_min(steps, lanes_of(UINT8_MAX));
+}
+
+static void make_coarse(const tdf_newcomer *newcomer)
+{
+    for (size_t start = 0; start < newcomer->n_slots; start += TDF_BLOCK) {
+        uint16_t keys[TDF_BLOCK];
+        lanes_store(keys, coarse(lanes_load(newcomer->row + start), newcomer->base));
+        for (size_t i = 0; i < TDF_BLOCK; i++)
+            newcomer->coarse_row[start + i] = (uint8_t)keys[i];
+    }
+}
+
+/* The coarse keys let through every threat, and a few more that the keys themselves turn back. */
+static size_t list_threatened(const tdf_newcomer *newcomer, tdf_edge_columns edges, size_t n_edges,
+                              uint32_t *places)
+{
+    const uint8_t *table = newcomer->coarse_row;
+    size_t size = newcomer->n_slots, n_suspects = 0, found = 0;
+    uint16_t base = newcomer->base;
     for (size_t start = 0; start < n_edges; start += TDF_BLOCK) {
-        lanes key = lanes_load(edges.key + start);
-        lanes longer = lanes_max(lanes_look_up(row, n_blocks, lanes_load(edges.high + start)),
-                                 lanes_look_up(row, n_blocks, lanes_load(edges.low + start)));
-        lanes to_hub = lanes_look_up(row, n_blocks, lanes_load(edges.hub + start));
-        uint64_t threatened = lanes_at_most(longer, key) & lanes_at_most(key, to_hub);
-        found = list_lanes(threatened & lanes_in_use(start, n_edges), start, places, found);
+        lanes key = coarse(lanes_load(edges.key + start), base);
+        lanes longer = lanes_max(lanes_look_up(table, size, lanes_load(edges.high + start)),
+                                 lanes_look_up(table, size, lanes_load(edges.low + start)));
+        lanes to_hub = lanes_look_up(table, size, lanes_load(edges.hub + start));
+        uint64_t suspects = lanes_at_most(longer, key) & lanes_at_most(key, to_hub);
+        n_suspects = list_lanes(suspects & lanes_in_use(start, n_edges), start, places, n_suspects);
+    }
+    const uint16_t *row = newcomer->row;
+    for (size_t i = 0; i < n_suspects; i++) {
+        uint32_t at = places[found] = places[i];
+        uint16_t key = edges.key[at];
+        found += (row[edges.high[at]] <= key) & (row[edges.low[at]] <= key) &
+                 (key <= row[edges.hub[at]]);
     }
     return found;
 }
@@ -404,6 +432,7 @@ const tdf_kernels TDF_THIS_ISA(tdf_kernels) = {
     .least_from = least_from,
     .greatest = greatest,
     .raise = raise_keys,
+    .make_coarse = make_coarse,
     .list_threatened = list_threatened,
     .list_unless_connected = list_unless_connected,
     .list_unless_inhabited = list_unless_inhabited,

@@ -32,8 +32,16 @@ typedef struct tdf_slot_pair {
 
 enum {
     TDF_MAX_AXES = 8,
+    TDF_KEYS_PER_COARSE_KEY = 64,
     TDF_BITS_AT_ONCE = 16 * TDF_BLOCK
 };
+
+typedef struct tdf_newcomer {
+    const uint16_t *row;
+    size_t n_slots;
+    uint8_t *coarse_row; /* the row in bytes, for looking up; it has room for a block more */
+    uint16_t base;       /* the key at which those bytes start to rise */
+} tdf_newcomer;
 
 /* See screen.h. Rows are padded to TDF_BITS_AT_ONCE, and a vertex is surely adjacent to itself. */
 typedef struct tdf_bit_graph {
@@ -102,10 +110,10 @@ typedef struct tdf_kernels {
     uint16_t (*greatest)(const uint16_t *keys, size_t n_blocks);
     void (*raise)(uint16_t *keys, const uint16_t *floors, size_t n_blocks);
 
-    /* Lists the edges whose link the point with this `row` may be in, while not surely adjacent to
-     * the hub. */
-    size_t (*list_threatened)(const uint16_t *row, size_t n_blocks, tdf_edge_columns edges,
-                              size_t n_edges, uint32_t *places);
+    void (*make_coarse)(const tdf_newcomer *newcomer);
+    /* Lists the edges whose link the newcomer may be in, while not surely adjacent to the hub. */
+    size_t (*list_threatened)(const tdf_newcomer *newcomer, tdf_edge_columns edges, size_t n_edges,
+                              uint32_t *places);
 
     /* Copies out the edges whose links the bits do not show to be connected. */
     size_t (*list_unless_connected)(const tdf_bit_graph *graph, const tdf_slot_pair *edges,

@@ -125,21 +125,22 @@ LANES_INLINE __m256i fold_min(lanes a)
     return _mm256_min_epu16(_mm512_castsi512_si256(half), _mm512_extracti64x4_epi64(half, 1));
 }
 
-/* Permuting each block of the table in turn is faster than gathering, for tables of this size. */
-LANES_INLINE lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
+/* Permuting each 128 bytes of the table in turn is faster than gathering, unless it is large. */
+LANES_INLINE lanes lanes_permute(const uint8_t *table, size_t size, lanes index)
 {
-    lanes result = index, block_of;
-    for (int i = 0; i < N_PARTS; i++)
-        block_of.parts[i] = _mm512_srli_epi16(index.parts[i], 6);
-    for (size_t block = 0; block < n_blocks; block++) {
-        lanes entries = lanes_load(table + 64 * block);
-        __m512i number = _mm512_set1_epi16((short)block);
-        for (int i = 0; i < N_PARTS; i++)
-            result.parts[i] = _mm512_mask2_permutex2var_epi16(
-                entries.parts[0], result.parts[i],
-                _mm512_cmpeq_epi16_mask(block_of.parts[i], number), entries.parts[1]);
-    }
-    return result;
+    __m512i even_bytes = _mm512_set_epi64(
+        0x7e7c7a7876747270, 0x6e6c6a6866646260, 0x5e5c5a5856545250, 0x4e4c4a4846444240,
+        0x3e3c3a3836343230, 0x2e2c2a2826242220, 0x1e1c1a1816141210, 0x0e0c0a0806040200);
+    __m512i found = _mm512_permutex2var_epi8(index.parts[0], even_bytes, index.parts[1]);
+    __m512i pieces = _mm512_permutex2var_epi8(_mm512_srli_epi16(index.parts[0], 7), even_bytes,
+                                              _mm512_srli_epi16(index.parts[1], 7));
+    for (size_t start = 0; start < size; start += 128)
+        found = _mm512_mask2_permutex2var_epi8(
+            _mm512_loadu_si512(table + start), found,
+            _mm512_cmpeq_epi8_mask(pieces, _mm512_set1_epi8((char)(start / 128))),
+            _mm512_loadu_si512(table + start + 64));
+    return (lanes){{_mm512_cvtepu8_epi16(_mm512_castsi512_si256(found)),
+                    _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(found, 1))}};
 }
 
 #elif defined(__AVX2__)
@@ -211,6 +212,19 @@ LANES_INLINE lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
 
 #endif
 
+LANES_INLINE lanes lanes_add_where_less(lanes sum, lanes extra, lanes a, lanes b)
+{
+#if defined(__AVX512BW__)
+    for (int i = 0; i < N_PARTS; i++)
+        sum.parts[i] =
+            _mm512_mask_add_epi16(sum.parts[i], _mm512_cmplt_epu16_mask(a.parts[i], b.parts[i]),
+                                  sum.parts[i], extra.parts[i]);
+    return sum;
+#else
+    return lanes_add(sum, lanes_product_low(lanes_min(lanes_excess(b, a), lanes_of(1)), extra));
+#endif
+}
+
 LANES_INLINE uint16_t lanes_least(lanes a)
 {
 #ifdef PART
@@ -225,16 +239,24 @@ LANES_INLINE uint16_t lanes_least(lanes a)
 #endif
 }
 
-#if !defined(__AVX512BW__)
-LANES_INLINE lanes lanes_look_up(const uint16_t *table, size_t n_blocks, lanes index)
+LANES_INLINE lanes lanes_gather(const uint8_t *table, lanes index)
 {
-    (void)n_blocks;
     uint16_t keys[64];
     lanes_store(keys, index);
     for (int i = 0; i < 64; i++)
         keys[i] = table[keys[i]];
     return lanes_load(keys);
 }
+
+/* The table is padded to 128 bytes. */
+LANES_INLINE lanes lanes_look_up(const uint8_t *table, size_t size, lanes index)
+{
+#if defined(__AVX512BW__)
+    if (size <= 64 * 128)
+        return lanes_permute(table, size, index);
 #endif
+    (void)size;
+    return lanes_gather(table, index);
+}
 
 #endif

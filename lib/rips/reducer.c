@@ -62,11 +62,13 @@ tdafeat_status tdf_reducer_start(tdf_reducer *reducer, size_t n_points, size_t n
     return TDAFEAT_OK;
 }
 
+/* Few paths are longer than three steps, so the loop is seldom entered, and well predicted. */
 static inline uint32_t find_root(uint32_t *parents, uint32_t vertex)
 {
-    while (parents[vertex] != vertex)
-        vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
+    uint32_t root = parents[parents[parents[vertex]]];
+    while (parents[root] != root)
+        root = parents[root] = parents[parents[root]];
+    return parents[vertex] = root;
 }
 
 /* A component is named by its first point. */

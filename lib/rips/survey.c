@@ -26,7 +26,8 @@ tdafeat_status tdf_survey_init(tdf_survey *survey, tdafeat_context *context, con
     survey->is_screened = !slides && screening_pays(survey);
     survey->ledgers[TDF_GUARDED_SHALLOW].is_brief = !slides;
     survey->is_new = tdf_allocate(context, space->stride, sizeof(bool));
-    return survey->is_new ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
+    survey->coarse_row = tdf_allocate_zeroed(context, space->stride + TDF_BLOCK, 1);
+    return survey->is_new && survey->coarse_row ? TDAFEAT_OK : TDAFEAT_ERR_MEMORY;
 }
 
 void tdf_survey_release(tdf_survey *survey)
@@ -42,6 +43,7 @@ void tdf_survey_release(tdf_survey *survey)
     tdf_release(context, survey->guards.words.items);
     tdf_release(context, survey->rows.items);
     tdf_release(context, survey->doubtful.items);
+    tdf_release(context, survey->coarse_row);
     tdf_release(context, survey->is_new);
     tdf_release(context, survey->new_slots.items);
     tdf_release(context, survey->previous.items);
@@ -182,7 +184,8 @@ tdafeat_status tdf_survey_slot(tdf_survey *survey, uint32_t slot, size_t count)
     }
     for (size_t i = 0; i < n_open; i++) {
         uint32_t other = open[i];
-        if (i + 1 < n_open && !certifier->certified_until[open[i + 1]] && !certifier->inhabited_until[open[i + 1]])
+        if (i + 1 < n_open && !certifier->certified_until[open[i + 1]] &&
+            !certifier->inhabited_until[open[i + 1]])
             tdf_dense_prefetch_row(&survey->dense, open[i + 1]);
         if (certifier->certified_until[other])
             TDF_TRY(record_certified(survey, slot, other, certifier->certified_until[other]));

@@ -45,6 +45,7 @@ typedef struct tdf_survey {
     tdf_ledger ledgers[TDF_N_STANDINGS];
     tdf_pool guards;
     TDF_ARRAY(uint32_t) rows; /* scratch for the results of a scan */
+    uint8_t *coarse_row;      /* scratch for a newcomer */
     uint16_t reach;           /* the enclosing key */
 
     /* Work that tdf_survey_settle() has yet to do. */
