@@ -1,6 +1,7 @@
 #include "text/file.h"
 
 #include "app/error.h"
+#include "app/memory.h"
 #include "app/signals.h"
 #include "text/numbers.h"
 
@@ -229,7 +230,7 @@ static gboolean make_room(TextFile *file, GError **error)
     size_t needed = file->length + EXPANSION * (size_t)BLOCK + 1;
     if (needed <= file->capacity)
         return TRUE;
-    char *text = g_try_realloc(file->text, needed + needed / 2);
+    char *text = try_resize(file->text, needed + needed / 2, 1);
     if (!text)
         return fail_data(error, "%s is too large for the memory that is left", file->name);
     file->text = text;
