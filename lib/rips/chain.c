@@ -47,7 +47,7 @@ static inline tdf_term *new_term(tdf_chain *chain)
 {
     tdf_term *term = chain->spare;
     if (term) {
-        memcpy(&chain->spare, term, sizeof(tdf_term *));
+        memcpy(&chain->spare, term, sizeof(void *));
         return term;
     }
     size_t slab = chain->n_terms_made / SLAB_TERMS, place = chain->n_terms_made % SLAB_TERMS;
@@ -59,7 +59,7 @@ static inline tdf_term *new_term(tdf_chain *chain)
 
 void tdf_chain_discard_term(tdf_chain *chain, tdf_term *term)
 {
-    memcpy(term, &chain->spare, sizeof(tdf_term *));
+    memcpy(term, &chain->spare, sizeof(void *));
     chain->spare = term;
 }
 

@@ -133,13 +133,13 @@ tdafeat_status tdf_survey_settle(tdf_survey *survey)
     return TDAFEAT_OK;
 }
 
-tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t i)
+tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t place)
 {
     tdf_ledger *ledger = &survey->ledgers[standing];
-    tdf_ledger_row row = tdf_ledger_get(ledger, i);
+    tdf_ledger_row row = tdf_ledger_get(ledger, place);
     /* The next tdf_survey_expire() clears the void row away, whether or not time has moved on. */
     tdf_ledger_set(
-        ledger, i,
+        ledger, place,
         (tdf_ledger_row){.key = TDF_KEY_NEVER, .expiry = (uint16_t)survey->dense.graph.now});
     bool has_cells = standing == TDF_CRITICAL_SHALLOW;
     if (!has_cells)

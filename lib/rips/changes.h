@@ -18,7 +18,7 @@ tdafeat_status tdf_survey_mark_new(tdf_survey *survey, uint32_t slot);
 tdafeat_status tdf_survey_settle(tdf_survey *survey);
 
 /* Makes the edge in a row of a shallow ledger deeply known. No row of such a ledger moves. */
-tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t row);
+tdafeat_status tdf_survey_deepen(tdf_survey *survey, tdf_standing standing, size_t place);
 
 /* Lists in survey->rows the rows of a ledger whose `column` is from `low` to `high`. */
 tdafeat_status tdf_survey_find_rows(tdf_survey *survey, const tdf_ledger *ledger,
