@@ -182,11 +182,18 @@ LANES_INLINE __m256i fold_min(lanes a)
 
 #else
 
+/* With this table and no branch, compilers use the vectors that every processor has. */
+#define BITS_OF_BYTE 1, 2, 4, 8, 16, 32, 64, 128
+static const uint8_t bit_of_lane[64] = {BITS_OF_BYTE, BITS_OF_BYTE, BITS_OF_BYTE, BITS_OF_BYTE,
+                                        BITS_OF_BYTE, BITS_OF_BYTE, BITS_OF_BYTE, BITS_OF_BYTE};
+
 LANES_INLINE uint64_t lanes_equal(lanes a, lanes b)
 {
     uint8_t equal[64];
     for (int i = 0; i < 64; i++)
-        equal[i] = a.parts[i] == b.parts[i] ? (uint8_t)(1 << (i % 8)) : 0;
+        equal[i] = a.parts[i] == b.parts[i] ? UINT8_MAX : 0;
+    for (int i = 0; i < 64; i++)
+        equal[i] &= bit_of_lane[i];
     uint64_t mask = 0;
     for (size_t i = 0; i < 64; i += 8) {
         uint64_t bytes;
@@ -203,11 +210,12 @@ LANES_INLINE uint64_t lanes_at_most(lanes a, lanes b)
 
 LANES_INLINE lanes lanes_min_where(lanes a, lanes b, uint64_t mask)
 {
-    for (; mask; mask &= mask - 1) {
-        int i = __builtin_ctzll(mask);
-        a.parts[i] = b.parts[i] < a.parts[i] ? b.parts[i] : a.parts[i];
-    }
-    return a;
+    uint8_t chosen[64];
+    for (size_t i = 0; i < 64; i += 8)
+        memset(chosen + i, (uint8_t)(mask >> i), 8);
+    for (int i = 0; i < 64; i++)
+        b.parts[i] |= chosen[i] & bit_of_lane[i] ? 0 : UINT16_MAX;
+    return lanes_min(a, b);
 }
 
 #endif

@@ -1,4 +1,5 @@
 /* The C++ wrappers: ownership, errors, and agreement between the batch and the stream. */
+#undef NDEBUG
 #include <algorithm>
 #include <cassert>
 #include <cmath>
