@@ -2,7 +2,7 @@
 #ifndef CLI_WATCH_BOOKMARK_H
 #define CLI_WATCH_BOOKMARK_H
 
-#include <glib.h>
+#include "series/times.h"
 
 /* All zero is a series that has had no line. One time would not do, since times can repeat (ticks)
  * and step back (a clock in autumn). */
@@ -12,12 +12,12 @@ typedef struct {
     guint64 since; /* the lines from the first with that time on */
 
     /* Of this run alone. */
-    gboolean caught_up;
+    gboolean caught_up, met_last;
     guint64 skipped, skipped_since;
 } Bookmark;
 
 /* Whether a line was taken in an earlier run. Once one was not, no later one was. */
-gboolean bookmark_skips(Bookmark *bookmark, gint64 time);
+gboolean bookmark_skips(Bookmark *bookmark, TimeKind kind, gint64 time);
 
 void bookmark_advance(Bookmark *bookmark, gint64 time);
 

@@ -197,7 +197,8 @@ static gboolean handle_sample(Session *session, const FeedSample *sample, GError
     Watched *series = watch_state_series(session->state, key, session->extractor, error);
     if (!series)
         return FALSE;
-    if (sample->time_style.kind != TIME_NONE && bookmark_skips(&series->bookmark, sample->time)) {
+    if (sample->time_style.kind != TIME_NONE &&
+        bookmark_skips(&series->bookmark, sample->time_style.kind, sample->time)) {
         if (session->n_skipped++ == 0)
             note("skipping the lines that the state has already passed");
         return TRUE;

@@ -119,6 +119,15 @@ def test_a_replayed_feed_gives_each_row_once(tdafeat, hours, cut):
     assert f"skipped {cut} lines" in second.err
 
 
+@pytest.mark.parametrize("start", [1, 25])
+def test_a_stray_time_in_the_future_hides_no_later_line(tdafeat, start):
+    lines = timed(prices(60), [*range(20), 90_000, *range(21, 60)])
+    first = tdafeat("watch", *RETURNS, *STATE, stdin="".join(lines[:34]))
+    second = tdafeat("watch", *STATE, stdin="".join([lines[0], *lines[start:]]))
+    expected = tdafeat("watch", *RETURNS, stdin="".join(lines)).out
+    assert body(first.out) + body(second.out) == body(expected)
+
+
 def test_a_feed_may_go_on_from_where_it_was(tdafeat):
     lines = timed(prices(60), [*range(30), *range(20, 50)])
     first = tdafeat("watch", *RETURNS, *STATE, stdin="".join(lines[:34]))
