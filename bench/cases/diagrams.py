@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -61,7 +62,12 @@ class Cloud:
         import tdafeat
 
         points, o = self.make(), self.options
-        sample = time_call(lambda: tdafeat.diagram(points, max_homology=o.homology, threads=1))
+        layout: Literal["points", "distances"] = (
+            "points" if self.layout == "points" else "distances"
+        )
+        sample = time_call(
+            lambda: tdafeat.diagram(points, layout, max_homology=o.homology, threads=1)
+        )
         return sample.giving(peers.summary(list(sample.values), exact=True))
 
     def in_ripser(self) -> Sample:
@@ -207,6 +213,8 @@ def other_shapes() -> Iterator[Case]:
         ("3-sphere", "80 points on a 3-sphere", partial(sphere, 80, 4), Options(3), high),
         ("lattice", "a 7 by 7 by 7 lattice", partial(lattice, 7), Options(2), high),
         ("d10", "250 normal points in R^10", partial(inputs.noise, 250, 10), Options(2), high),
+        ("normal", "2,000 normal points in R^3", partial(inputs.noise, 2000, 3), Options(1), high),
+        ("d30", "1,000 normal points in R^30", partial(inputs.noise, 1000, 30), Options(1), high),
         ("d100", "600 normal points in R^100", partial(inputs.noise, 600, 100), Options(1), low),
         ("d1000", "300 normal points in R^1000", partial(inputs.noise, 300, 1000), Options(1), low),
         (
@@ -222,7 +230,9 @@ def other_shapes() -> Iterator[Case]:
     for n, homology in (150, 1), (100, 2):
         options = Options(homology, "precomputed")
         matrix = Cloud(f"a random {n} by {n} matrix", partial(random_matrix, n), options, "lower")
-        yield matrix.command_case(f"cloud/random-matrix-h{homology}", high)
+        yield matrix.command_case(f"cloud/random-matrix-h{homology}/command", [])
+        case = matrix.case(f"cloud/random-matrix-h{homology}/python", high)
+        yield replace(case, ours=Tool("Python", matrix.in_python, "tdafeat"))
     wide = partial(matrix_of, cube, 1000)
     yield Cloud(
         "reading a 1,000 by 1,000 matrix", wide, Options(1, "precomputed", 0.01), "distances"
