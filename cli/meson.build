@@ -28,7 +28,6 @@ cli_sources = files(
   'app/context.c',
   'app/dispatch.c',
   'app/error.c',
-  'app/memory.c',
   'app/progress.c',
   'app/signals.c',
   'audio/audio.c',

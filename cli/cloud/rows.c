@@ -1,7 +1,6 @@
 #include "cloud/rows.h"
 
 #include "app/error.h"
-#include "app/memory.h"
 #include "app/signals.h"
 #include "cloud/layout.h"
 #include "series/amount.h"
@@ -32,7 +31,7 @@ static gboolean grow(void **block, size_t *capacity, size_t needed, size_t size)
 {
     if (needed <= *capacity)
         return TRUE;
-    void *larger = try_resize(*block, needed + needed / 2, size);
+    void *larger = g_try_realloc_n(*block, needed + needed / 2, size);
     if (larger) {
         *block = larger;
         *capacity = needed + needed / 2;

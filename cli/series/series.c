@@ -1,7 +1,6 @@
 #include "series/series.h"
 
 #include "app/error.h"
-#include "app/memory.h"
 #include "audio/audio.h"
 #include "series/order.h"
 #include "series/reader.h"
@@ -91,7 +90,7 @@ static Series *find_series(SeriesFile *file, GHashTable *places, const Reader *r
 
 static void *grow(void *array, size_t count, size_t size, gboolean *ok)
 {
-    void *grown = try_resize(array, count, size);
+    void *grown = g_try_realloc_n(array, count, size);
     *ok &= grown != NULL;
     return grown ? grown : array;
 }

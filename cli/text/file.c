@@ -1,7 +1,6 @@
 #include "text/file.h"
 
 #include "app/error.h"
-#include "app/memory.h"
 #include "app/signals.h"
 #include "text/numbers.h"
 
@@ -230,7 +229,7 @@ static gboolean make_room(TextFile *file, GError **error)
     size_t needed = file->length + EXPANSION * (size_t)BLOCK + 1;
     if (needed <= file->capacity)
         return TRUE;
-    char *text = try_resize(file->text, needed + needed / 2, 1);
+    char *text = g_try_realloc(file->text, needed + needed / 2);
     if (!text)
         return fail_data(error, "%s is too large for the memory that is left", file->name);
     file->text = text;

@@ -47,7 +47,7 @@ const char *tdafeat_status_text(tdafeat_status status)
 static void *allocate_with_libc(void *user, size_t size)
 {
     (void)user;
-    return tdf_advise_large_pages(malloc(size), size);
+    return malloc(size);
 }
 
 static void release_with_libc(void *user, void *block, size_t size)

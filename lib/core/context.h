@@ -53,7 +53,4 @@ tdafeat_cpu tdf_best_cpu(void);
 size_t tdf_available_cores(void);
 size_t tdf_physical_memory(void);
 
-/* Asks for huge pages under a large block, whose rows are read far apart. Gives the block back. */
-void *tdf_advise_large_pages(void *block, size_t size);
-
 #endif

@@ -1,11 +1,10 @@
 /* What the machine offers. */
-#define _GNU_SOURCE /* NOLINT: for sched_getaffinity and madvise */
+#define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
 
 #include "core/context.h"
 
 #include <sched.h>
 #include <stdint.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 tdafeat_cpu tdf_best_cpu(void)
@@ -44,15 +43,4 @@ size_t tdf_physical_memory(void)
     if (pages <= 0 || page_size <= 0 || __builtin_mul_overflow(pages, page_size, &bytes))
         return SIZE_MAX;
     return bytes;
-}
-
-void *tdf_advise_large_pages(void *block, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)2 << 20, skipped = -(uintptr_t)block % page;
-    if (block && size >= 2 * page)
-        (void)madvise((char *)block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
-#endif
-    (void)size;
-    return block;
 }
