@@ -8,6 +8,7 @@
 enum {
     /* A much closer neighbour is lost in the keys' rounding, and vouches for almost nothing. */
     CLOSEST_WITNESS = 7 * TDF_KEY_OCTAVE,
+    MOST_WITNESSES_OF_MEMBERS = 24, /* any nearer neighbour on the right side will do */
     SEARCH_STEP = TDF_KEY_OCTAVE / 16
 };
 
@@ -15,8 +16,7 @@ tdafeat_status tdf_certifier_init(tdf_certifier *certifier, tdafeat_context *con
                                   const tdf_dense *dense, size_t max_homology)
 {
     size_t n_slots = dense->space->stride;
-    /* A flow matches a link from its centre, which need not be the witness. Up to H2 that can only
-     * add cells of the top dimension, which no flow meets; above H2 it could add any. */
+    /* See matching.h for why not above H2. */
     bool may_skip_cones = max_homology == 1 || max_homology == 2;
     bool has_test = tdf_space_is_squared(dense->space) || dense->boxes.columns.n_axes > 0;
     *certifier = (tdf_certifier){
@@ -50,13 +50,18 @@ void tdf_certifier_release(tdf_certifier *certifier, tdafeat_context *context)
     tdf_release(context, certifier->recent_apexes);
 }
 
-/* The nearest neighbours: about as many as it takes until one more would vouch for no new edge. */
-static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot)
+/* For apexes: about as many as it takes until one more would vouch for no new edge. */
+static size_t witnesses_wanted(const tdf_dense *dense)
+{
+    return (size_t)((dense->leaves ? 3.0 : 1.2) * sqrt((double)dense->space->count));
+}
+
+/* The nearest neighbours, about `wanted` of them. */
+static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot, size_t wanted)
 {
     const tdf_dense *dense = certifier->dense;
     const uint16_t *row = tdf_dense_row(dense, slot);
     size_t count = dense->space->count;
-    size_t wanted = (size_t)((dense->leaves ? 2.5 : 1.2) * sqrt((double)count));
     uint16_t typical = tdf_dense_typical_key(dense, slot);
     uint16_t low = typical > CLOSEST_WITNESS ? typical - CLOSEST_WITNESS : 0;
     unsigned high = low;
@@ -77,8 +82,7 @@ static inline bool is_greater(const uint64_t *a, const uint64_t *b)
 
 TDF_DEFINE_SORT(sort_descending, uint64_t, is_greater)
 
-/* Witnesses that vouch together do so until the first of them leaves, which is then the last met.
- */
+/* Witnesses that vouch together do so until one leaves. In this order that is the last one met. */
 static void put_longest_lived_first(tdf_certifier *certifier, size_t n_witnesses)
 {
     uint32_t *witnesses = certifier->witnesses;
@@ -101,7 +105,7 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
     count = tdf_blocks(count) * TDF_BLOCK;
     memset(certifier->certified_until, 0, count * sizeof(tdf_time));
     memset(certifier->inhabited_until, 0, count * sizeof(tdf_time));
-    size_t n_witnesses = choose_witnesses(certifier, slot);
+    size_t n_witnesses = choose_witnesses(certifier, slot, witnesses_wanted(dense));
     if (boxes->n_axes > 0)
         memset(certifier->orthants, 0, count * sizeof(uint32_t));
     if (boxes->n_axes > 0 && dense->leaves)
@@ -128,7 +132,8 @@ size_t tdf_list_maybe_empty(tdf_certifier *certifier, uint32_t slot, uint16_t la
                             uint32_t *slots)
 {
     const tdf_dense *dense = certifier->dense;
-    size_t n_witnesses = choose_witnesses(certifier, slot);
+    size_t n_witnesses = choose_witnesses(
+        certifier, slot, tdf_min_size(witnesses_wanted(dense), MOST_WITNESSES_OF_MEMBERS));
     return dense->kernels->list_unless_inhabited(tdf_dense_row(dense, slot), dense->keys,
                                                  dense->stride, certifier->witnesses, n_witnesses,
                                                  slot, last_key, slots);

@@ -8,8 +8,7 @@
 #include "rips/tracker.h"
 
 enum {
-    /* Above H2 what a link's cells are depends on its centre, so a verdict cannot outlive that. */
-    HIGHEST_TRACKED_HOMOLOGY = 2,
+    HIGHEST_TRACKED_HOMOLOGY = 2, /* see matching.h */
     /* Beyond this a matrix of keys costs more than tracking saves, where lists could serve. */
     LARGEST_TRACKED_SPARSE = 16384,
     /* What a diagram from scratch costs, in steps: a share of the window, smaller if few edges need
