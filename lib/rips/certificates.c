@@ -56,16 +56,14 @@ static size_t witnesses_wanted(const tdf_dense *dense)
     return (size_t)((dense->leaves ? 3.0 : 1.2) * sqrt((double)dense->space->count));
 }
 
-/* The nearest neighbours, about `wanted` of them. */
-static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot, size_t wanted)
+/* The nearest neighbours from a key on, about `wanted` of them. */
+static size_t choose_witnesses(tdf_certifier *certifier, uint32_t slot, uint16_t low, size_t wanted)
 {
     const tdf_dense *dense = certifier->dense;
     const uint16_t *row = tdf_dense_row(dense, slot);
     size_t count = dense->space->count;
-    uint16_t typical = tdf_dense_typical_key(dense, slot);
-    uint16_t low = typical > CLOSEST_WITNESS ? typical - CLOSEST_WITNESS : 0;
     unsigned high = low;
-    for (unsigned step = 0x4000; step >= SEARCH_STEP; step /= 2)
+    for (unsigned step = 0x8000; step >= SEARCH_STEP; step /= 2)
         if (high + step <= TDF_KEY_MAX &&
             dense->kernels->count_in_range(row, count, low, (uint16_t)(high + step)) < wanted)
             high += step;
@@ -105,7 +103,9 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
     count = tdf_blocks(count) * TDF_BLOCK;
     memset(certifier->certified_until, 0, count * sizeof(tdf_time));
     memset(certifier->inhabited_until, 0, count * sizeof(tdf_time));
-    size_t n_witnesses = choose_witnesses(certifier, slot, witnesses_wanted(dense));
+    uint16_t typical = tdf_dense_typical_key(dense, slot);
+    uint16_t closest = typical > CLOSEST_WITNESS ? typical - CLOSEST_WITNESS : 0;
+    size_t n_witnesses = choose_witnesses(certifier, slot, closest, witnesses_wanted(dense));
     if (boxes->n_axes > 0)
         memset(certifier->orthants, 0, count * sizeof(uint32_t));
     if (boxes->n_axes > 0 && dense->leaves)
@@ -128,15 +128,36 @@ void tdf_certify(tdf_certifier *certifier, uint32_t slot, size_t count)
     }
 }
 
+/* For where keys tie, as they do between clusters that are far apart. */
+static bool has_tied_member(const tdf_certifier *certifier, size_t n_witnesses, uint32_t u,
+                            uint32_t v)
+{
+    const tdf_dense *dense = certifier->dense;
+    const uint16_t *from_u = tdf_dense_row(dense, u);
+    for (const uint32_t *w = certifier->witnesses; w < certifier->witnesses + n_witnesses; w++) {
+        if (from_u[*w] > from_u[v] || tdf_dense_row(dense, *w)[v] > from_u[v])
+            continue;
+        tdf_edge uv = tdf_dense_edge(dense, u, v), uw = tdf_dense_edge(dense, u, *w),
+                 vw = tdf_dense_edge(dense, v, *w);
+        if (tdf_edge_before(&uw, &uv) && tdf_edge_before(&vw, &uv))
+            return true;
+    }
+    return false;
+}
+
 size_t tdf_list_maybe_empty(tdf_certifier *certifier, uint32_t slot, uint16_t last_key,
                             uint32_t *slots)
 {
     const tdf_dense *dense = certifier->dense;
-    size_t n_witnesses = choose_witnesses(
-        certifier, slot, tdf_min_size(witnesses_wanted(dense), MOST_WITNESSES_OF_MEMBERS));
-    return dense->kernels->list_unless_inhabited(tdf_dense_row(dense, slot), dense->keys,
-                                                 dense->stride, certifier->witnesses, n_witnesses,
-                                                 slot, last_key, slots);
+    size_t wanted = tdf_min_size(witnesses_wanted(dense), MOST_WITNESSES_OF_MEMBERS);
+    size_t n_witnesses = choose_witnesses(certifier, slot, 0, wanted), kept = 0;
+    size_t count = dense->kernels->list_unless_inhabited(tdf_dense_row(dense, slot), dense->keys,
+                                                         dense->stride, certifier->witnesses,
+                                                         n_witnesses, slot, last_key, slots);
+    for (size_t i = 0; i < count; i++)
+        if (!has_tied_member(certifier, n_witnesses, slot, slots[i]))
+            slots[kept++] = slots[i];
+    return kept;
 }
 
 bool tdf_is_lasting_apex(const tdf_certifier *certifier, uint32_t u, uint32_t w, uint32_t v)

@@ -9,14 +9,18 @@ enum {
     PAIRS_PER_SPARSE_EDGE = 32 /* with fewer edges than this, lists are smaller and faster */
 };
 
+double tdf_route_edge_share(const tdf_space *space, double limit)
+{
+    size_t n_pairs = tdf_min_size(SAMPLED_PAIRS, space->count - 1), n_edges = 0;
+    for (size_t i = 0; i < n_pairs; i++)
+        n_edges += tdf_space_sample_measure(space, i) <= limit;
+    return n_pairs > 0 ? (double)n_edges / (double)n_pairs : 1.0;
+}
+
 bool tdf_route_suits_lists(const tdf_space *space, double limit)
 {
-    if (space->count <= ALWAYS_DENSE)
-        return false;
-    size_t n_edges = 0;
-    for (size_t i = 0; i < SAMPLED_PAIRS; i++)
-        n_edges += tdf_space_sample_measure(space, i) <= limit;
-    return n_edges * PAIRS_PER_SPARSE_EDGE < SAMPLED_PAIRS;
+    return space->count > ALWAYS_DENSE &&
+           tdf_route_edge_share(space, limit) * PAIRS_PER_SPARSE_EDGE < 1.0;
 }
 
 static tdafeat_status dense_diagram(tdafeat_context *context, const tdf_rips_options *options,

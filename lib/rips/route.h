@@ -5,8 +5,9 @@
 #include "rips/options.h"
 #include "rips/space.h"
 
-/* Whether a sample shows that few pairs are within the limit. It reads only `points` or `matrix`.
- */
+/* The share of a sample of pairs that is within the limit, and whether that is few enough for
+ * lists. They read only `points` or `matrix`. */
+double tdf_route_edge_share(const tdf_space *space, double limit);
 bool tdf_route_suits_lists(const tdf_space *space, double limit);
 
 /* The space may be scrambled. The bars are left as measures. */

@@ -8,6 +8,7 @@ enum {
      */
     FEWEST_SAMPLES_LOADED = 8,
     MOST_LOADS = 8,
+    EDGES_BETWEEN_POLLS = 1024,
     POINTS_PER_GROUP_EDGE = 8
 };
 
@@ -107,6 +108,7 @@ static tdafeat_status list_edges(tdf_screen *screen, uint16_t low, uint16_t high
     const tdf_dense *dense = screen->dense;
     screen->unsorted.count = 0;
     for (size_t slot = 1; slot < dense->space->count; slot++) {
+        TDF_TRY(tdf_poll(screen->context));
         const uint16_t *row = tdf_dense_row(dense, slot);
         size_t found = dense->kernels->list_in_range(row, slot, low, high, dense->slots);
         TDF_TRY(TDF_RESERVE(screen->context, screen->unsorted, screen->unsorted.count + found));
@@ -178,6 +180,20 @@ static tdafeat_status load(tdf_screen *screen, uint16_t first_key)
     return sort_into_groups(screen);
 }
 
+/* Where lengths tie, one group can hold most of the edges. */
+static tdafeat_status list_doubtful(tdf_screen *screen)
+{
+    screen->doubtful.count = 0;
+    for (size_t first = 0; first < screen->group_size; first += EDGES_BETWEEN_POLLS) {
+        TDF_TRY(tdf_poll(screen->context));
+        screen->doubtful.count += screen->dense->kernels->list_unless_connected(
+            &screen->bits, screen->group + first,
+            tdf_min_size(EDGES_BETWEEN_POLLS, screen->group_size - first),
+            screen->doubtful.items + screen->doubtful.count);
+    }
+    return TDAFEAT_OK;
+}
+
 tdafeat_status tdf_screen_group(tdf_screen *screen, uint16_t *key)
 {
     if (*key >= screen->end_key)
@@ -189,8 +205,7 @@ tdafeat_status tdf_screen_group(tdf_screen *screen, uint16_t *key)
     add_edges(screen, screen->bits.possible, first, end);
     screen->group = screen->edges.items + first;
     screen->group_size = end - first;
-    screen->doubtful.count = screen->dense->kernels->list_unless_connected(
-        &screen->bits, screen->group, screen->group_size, screen->doubtful.items);
+    TDF_TRY(list_doubtful(screen));
     add_edges(screen, screen->bits.sure, first, end);
     screen->next_group = group + 1;
     *key = (uint16_t)tdf_min_size(screen->first_key + (group << screen->shift), screen->end_key);

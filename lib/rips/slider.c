@@ -15,6 +15,7 @@ enum {
      * classifying, and next to nothing if few need listing. Starting to track costs more. */
     WINDOW_PER_SCRATCH = 8,
     WINDOW_PER_EASY_SCRATCH = 64,
+    PAIRS_PER_EASY_EDGE = 16,
     STEPS_PER_SPARSE_SCRATCH = 4,
     WINDOW_PER_START = 4,
     LEDGER_BYTES_PER_POINT = 6000
@@ -160,20 +161,25 @@ static tdafeat_status diagram_by_tracking(tdf_slider *slider, tdf_extent extent,
 
 size_t tdf_slider_scratch_cost(const tdf_rips_options *options, size_t window)
 {
-    bool is_easy = options->max_homology == 0 || isfinite(options->threshold);
-    return 2 + window / (is_easy ? WINDOW_PER_EASY_SCRATCH : WINDOW_PER_SCRATCH);
+    return 2 + window / (options->max_homology == 0 ? WINDOW_PER_EASY_SCRATCH : WINDOW_PER_SCRATCH);
 }
 
-static bool is_sparse(const tdf_slider *slider)
+/* A threshold makes starting afresh cheaper, as far as it leaves edges out. */
+static size_t present_scratch_cost(const tdf_slider *slider)
 {
     const tdf_ring *ring = &slider->ring;
+    size_t cost = tdf_slider_scratch_cost(&slider->options, ring->window);
+    if (!isfinite(slider->options.threshold))
+        return cost;
     tdf_space recent = {.count = ring->end - tdf_ring_start(ring),
                         .metric = slider->options.metric,
                         .n_coordinates = ring->n_coordinates,
                         .points = ring->points};
-    return isfinite(slider->options.threshold) &&
-           tdf_route_suits_lists(&recent,
-                                 tdf_space_measure_limit(&recent, slider->options.threshold));
+    double limit = tdf_space_measure_limit(&recent, slider->options.threshold);
+    if (tdf_route_suits_lists(&recent, limit))
+        return STEPS_PER_SPARSE_SCRATCH;
+    bool is_easy = tdf_route_edge_share(&recent, limit) * PAIRS_PER_EASY_EDGE < 1.0;
+    return is_easy ? 2 + ring->window / WINDOW_PER_EASY_SCRATCH : cost;
 }
 
 /* The next step is taken to be as long as the last. */
@@ -184,8 +190,7 @@ static bool tracking_pays(const tdf_slider *slider)
     uint64_t steps = last == 0 ? slider->expected_stride : ring->end > last ? ring->end - last : 0;
     if (steps <= 1 && slider->tracker_is_valid)
         return true;
-    size_t scratch = is_sparse(slider) ? STEPS_PER_SPARSE_SCRATCH
-                                       : tdf_slider_scratch_cost(&slider->options, ring->window);
+    size_t scratch = present_scratch_cost(slider);
     if (steps >= scratch)
         return false;
     size_t saving = tdf_size_product(scratch - steps, slider->expected_diagrams - 1);

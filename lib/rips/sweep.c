@@ -49,6 +49,7 @@ static tdafeat_status examine_screened(const cursor *at, const tdf_slot_pair *ed
                                        size_t size)
 {
     for (size_t i = 0; i < count; i++) {
+        TDF_TRY(tdf_matching_tick(&at->survey->matching));
         uint32_t a = at->screen->slots[edges[i].high], b = at->screen->slots[edges[i].low];
         if (!is_behind(at, a, b, tdf_dense_row(&at->survey->dense, a)[b]))
             TDF_TRY(tdf_survey_examine(at->survey, a, b, size, size, TDF_NO_CELL));
@@ -65,7 +66,6 @@ static tdafeat_status screen_next_group(cursor *at)
     if (!screen->context)
         TDF_TRY(tdf_screen_init(screen, survey->context, &survey->dense, survey->reach));
     at->next_shallow = at->next_shallow > at->key ? at->next_shallow : at->key;
-    TDF_TRY(tdf_poll(survey->context));
     TDF_TRY(tdf_screen_group(screen, &at->next_shallow));
     size_t n_cells = survey->reducer.cells.fresh.count;
     TDF_TRY(examine_screened(at, screen->doubtful.items, screen->doubtful.count, 1));

@@ -126,6 +126,30 @@ static void cancelled_midway(trial *t)
     tdafeat_context_set_cancel(t->context, NULL, NULL);
 }
 
+/* All edges between two of these clusters have about one key, and a loop is alive among them. */
+static void ring_of_tight_clusters(trial *t)
+{
+    enum {
+        N_POINTS = 800,
+        N_CLUSTERS = 8
+    };
+    static double points[2 * N_POINTS];
+    for (size_t i = 0; i < N_POINTS; i++) {
+        double angle = 6.283185307179586 * (double)(i % N_CLUSTERS) / N_CLUSTERS;
+        points[2 * i] = 1e6 * cos(angle) + random_uniform(&t->random);
+        points[2 * i + 1] = 1e6 * sin(angle) + random_uniform(&t->random);
+    }
+    t->options.max_homology = 1;
+    t->options.noise_floor = 10;
+    tdafeat_rips *rips = new_rips(t->context, &t->options);
+    require(t, tdafeat_rips_points(rips, points, N_POINTS, 2, t->actual) == TDAFEAT_OK);
+    require(t, tdafeat_diagram_count(t->actual, 0) == N_CLUSTERS);
+    require(t, tdafeat_diagram_count(t->actual, 1) == 1);
+    const double *loop = tdafeat_diagram_bars(t->actual, 1);
+    require(t, fabs(loop[0] - 765366.9) < 3 && fabs(loop[1] - 1847759.1) < 3);
+    tdafeat_rips_free(rips);
+}
+
 static void too_many_points(trial *t)
 {
     enum {
@@ -151,6 +175,7 @@ TRIALS(any_allocation_may_fail, 12, refused_allocations)
 TRIALS(any_poll_may_cancel, 12, cancellations)
 TRIALS(the_memory_limit_stops_an_endless_call, 2, past_the_memory_limit)
 TRIALS(cancelling_stops_an_endless_call, 2, cancelled_midway)
+TRIALS(lengths_that_share_a_key_are_told_apart, 1, ring_of_tight_clusters)
 TRIALS(a_cloud_too_large_fits_with_a_threshold_or_landmarks, 1, too_many_points)
 
 int main(void)
@@ -160,6 +185,7 @@ int main(void)
         context_test(any_poll_may_cancel),
         context_test(the_memory_limit_stops_an_endless_call),
         context_test(cancelling_stops_an_endless_call),
+        context_test(lengths_that_share_a_key_are_told_apart),
         context_test(a_cloud_too_large_fits_with_a_threshold_or_landmarks),
     };
     select_tests();
