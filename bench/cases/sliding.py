@@ -212,8 +212,8 @@ def ties_and_strides() -> Iterator[Case]:
     for stride in 4, 24, 168, 1000:
         other = replace(job, stride=stride, rows=20)
         scratch = other.c("each from scratch", "mode=scratch")
-        # Past an eighth of the window both do the same work, and differ only by noise.
-        yield other.versus(f"stride/{stride}", other.c(), scratch, 1 if stride < 90 else 0.9)
+        # Past a sixteenth of the window both do the same work, and differ only by noise.
+        yield other.versus(f"stride/{stride}", other.c(), scratch, 1 if stride < 45 else 0.9)
 
 
 def tiny_windows() -> Iterator[Case]:

@@ -7,7 +7,12 @@
 #include <stdint.h>
 #include <string.h>
 
+/* With GCC's sanitizers, the plain loops take minutes to compile inline. */
+#if !defined(__AVX2__) && (defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__))
+#define LANES_INLINE static __attribute__((noinline, unused))
+#else
 #define LANES_INLINE static inline __attribute__((always_inline))
+#endif
 
 #if defined(__AVX512BW__)
 #include <immintrin.h>

@@ -13,11 +13,11 @@ enum {
     LARGEST_TRACKED_SPARSE = 16384,
     /* What a diagram from scratch costs, in steps: a share of the window, smaller if few edges need
      * classifying, and next to nothing if few need listing. Starting to track costs more. */
-    WINDOW_PER_SCRATCH = 8,
+    WINDOW_PER_SCRATCH = 16,
     WINDOW_PER_EASY_SCRATCH = 64,
     PAIRS_PER_EASY_EDGE = 16,
     STEPS_PER_SPARSE_SCRATCH = 4,
-    WINDOW_PER_START = 4,
+    WINDOW_PER_START = 8,
     LEDGER_BYTES_PER_POINT = 6000
 };
 
