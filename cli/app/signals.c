@@ -4,17 +4,22 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 static atomic_int received;
 
+/* A signal that comes just before a read or a write starts to wait cannot interrupt it, so an alarm
+ * goes on doing that until the command has stopped. */
 static void remember(int number)
 {
-    received = number;
+    if (number != SIGALRM || !received)
+        received = number;
+    alarm(1);
 }
 
 void signals_install(void)
 {
-    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping); i++) {
         /* No SA_RESTART: a read that waits for input must return. */
         struct sigaction action = {.sa_handler = remember}, inherited;
