@@ -4,7 +4,7 @@
 
 enum {
     CENTRES_TRIED = 4,
-    OUTSIDERS_ASKED = 2
+    OUTSIDERS_ASKED = 4
 };
 
 tdafeat_status tdf_matching_init(tdf_matching *matching, tdafeat_context *context,
