@@ -1,5 +1,6 @@
 """Writes the results into docs/benchmarks.md, between <!-- NAME --> and <!-- end -->."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -51,7 +52,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def by_ratio(results: Iterable[Result], name: str) -> list[Result]:
     chosen = [result for result in results if result.case.table == name]
-    return sorted(chosen, key=lambda result: result.ratio(result.fastest_peer()) or 0)
+    return sorted(chosen, key=lambda result: result.ratio(result.fastest_peer()) or math.inf)
 
 
 def ratio_table(results: Iterable[Result], against: str) -> str:
