@@ -162,11 +162,13 @@ static void add_edges(const tdf_screen *screen, uint64_t *matrix, size_t first, 
     }
 }
 
+/* Everything before the group becomes sure. The last group is possible already. */
 static void skip_to_group(tdf_screen *screen, size_t group)
 {
     size_t first = start_of(screen, screen->next_group), end = start_of(screen, group);
     add_edges(screen, screen->bits.possible, first, end);
-    add_edges(screen, screen->bits.sure, first, end);
+    add_edges(screen, screen->bits.sure, first - screen->group_size, end);
+    screen->group_size = 0;
     screen->next_group = group;
 }
 
@@ -181,8 +183,9 @@ static tdafeat_status load(tdf_screen *screen, uint16_t first_key)
 }
 
 /* Where lengths tie, one group can hold most of the edges. */
-static tdafeat_status list_doubtful(tdf_screen *screen)
+tdafeat_status tdf_screen_list_doubtful(tdf_screen *screen)
 {
+    TDF_TRY(TDF_RESERVE(screen->context, screen->doubtful, screen->group_size));
     screen->doubtful.count = 0;
     for (size_t first = 0; first < screen->group_size; first += EDGES_BETWEEN_POLLS) {
         TDF_TRY(tdf_poll(screen->context));
@@ -194,19 +197,16 @@ static tdafeat_status list_doubtful(tdf_screen *screen)
     return TDAFEAT_OK;
 }
 
-tdafeat_status tdf_screen_group(tdf_screen *screen, uint16_t *key)
+tdafeat_status tdf_screen_take_group(tdf_screen *screen, uint16_t *key)
 {
     if (*key >= screen->end_key)
         TDF_TRY(load(screen, *key));
     size_t group = group_of(screen, *key);
     size_t first = start_of(screen, group), end = start_of(screen, group + 1);
-    TDF_TRY(TDF_RESERVE(screen->context, screen->doubtful, end - first));
     skip_to_group(screen, group);
     add_edges(screen, screen->bits.possible, first, end);
     screen->group = screen->edges.items + first;
     screen->group_size = end - first;
-    TDF_TRY(list_doubtful(screen));
-    add_edges(screen, screen->bits.sure, first, end);
     screen->next_group = group + 1;
     *key = (uint16_t)tdf_min_size(screen->first_key + (group << screen->shift), screen->end_key);
     return TDAFEAT_OK;

@@ -35,7 +35,7 @@ typedef struct tdf_screen {
     size_t next_group;
     TDF_ARRAY(tdf_keyed_pair) unsorted;
 
-    /* The edges last screened, and those of them whose links may not be connected. */
+    /* The group in hand, and those of its edges whose links may not be connected. */
     const tdf_slot_pair *group;
     size_t group_size;
     TDF_ARRAY(tdf_slot_pair) doubtful;
@@ -46,7 +46,8 @@ tdafeat_status tdf_screen_init(tdf_screen *screen, tdafeat_context *context, con
                                uint16_t last_key);
 void tdf_screen_release(tdf_screen *screen);
 
-/* Screens the group of `*key`, and moves the key past it. Keys must ascend. */
-tdafeat_status tdf_screen_group(tdf_screen *screen, uint16_t *key);
+/* Takes the group of `*key` in hand, and moves the key past it. Keys must ascend. */
+tdafeat_status tdf_screen_take_group(tdf_screen *screen, uint16_t *key);
+tdafeat_status tdf_screen_list_doubtful(tdf_screen *screen);
 
 #endif

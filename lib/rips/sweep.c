@@ -44,15 +44,15 @@ static bool is_behind(const cursor *at, uint32_t a, uint32_t b, uint16_t key)
     return tdf_edge_before(&edge, &fed->items[fed->count - 1].edge);
 }
 
-/* Finds the cells of one size, on some edges of the screen. */
+/* Finds the cells of some sizes, on some edges of the screen. */
 static tdafeat_status examine_screened(const cursor *at, const tdf_slot_pair *edges, size_t count,
-                                       size_t size)
+                                       size_t min_size, size_t max_size)
 {
     for (size_t i = 0; i < count; i++) {
         TDF_TRY(tdf_matching_tick(&at->survey->matching));
         uint32_t a = at->screen->slots[edges[i].high], b = at->screen->slots[edges[i].low];
         if (!is_behind(at, a, b, tdf_dense_row(&at->survey->dense, a)[b]))
-            TDF_TRY(tdf_survey_examine(at->survey, a, b, size, size, TDF_NO_CELL));
+            TDF_TRY(tdf_survey_examine(at->survey, a, b, min_size, max_size, TDF_NO_CELL));
     }
     return TDAFEAT_OK;
 }
@@ -66,12 +66,14 @@ static tdafeat_status screen_next_group(cursor *at)
     if (!screen->context)
         TDF_TRY(tdf_screen_init(screen, survey->context, &survey->dense, survey->reach));
     at->next_shallow = at->next_shallow > at->key ? at->next_shallow : at->key;
-    TDF_TRY(tdf_screen_group(screen, &at->next_shallow));
+    TDF_TRY(tdf_screen_take_group(screen, &at->next_shallow));
+    if (survey->max_homology == 2 && tdf_reducer_awaits_death(&survey->reducer))
+        return examine_screened(at, screen->group, screen->group_size, 1, 2);
     size_t n_cells = survey->reducer.cells.fresh.count;
-    TDF_TRY(examine_screened(at, screen->doubtful.items, screen->doubtful.count, 1));
-    if (survey->max_homology == 2 &&
-        (tdf_reducer_awaits_death(&survey->reducer) || survey->reducer.cells.fresh.count > n_cells))
-        return examine_screened(at, screen->group, screen->group_size, 2);
+    TDF_TRY(tdf_screen_list_doubtful(screen));
+    TDF_TRY(examine_screened(at, screen->doubtful.items, screen->doubtful.count, 1, 1));
+    if (survey->max_homology == 2 && survey->reducer.cells.fresh.count > n_cells)
+        return examine_screened(at, screen->group, screen->group_size, 2, 2);
     return TDAFEAT_OK;
 }
 
