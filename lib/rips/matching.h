@@ -7,11 +7,11 @@
  * these critical cells can start or end a bar.
  *
  * The matching is never stored: classifying and flowing each compute it, from the link and its
- * scores. In a graph that slides, the scores change with time, and an edge may have been passed
- * over on other grounds, so the two may choose different centres. They still agree on the critical
- * triangles: an edge that has any is classified again whenever its link changes, and each is the
- * most central member of its component. They may differ in tetrahedra, which up to H2 no flow
- * meets. Above H2 nothing slides or is passed over, and the two are the same matching. */
+ * scores. For an edge with cells of the top dimension the two are the same, since it is classified
+ * again whenever its link or its scores change. Any other edge may have been judged from another
+ * centre, or passed over on other grounds. Up to H2 that is safe: its critical triangles are the
+ * most central members of their components from either centre, and no flow meets a tetrahedron.
+ * Above H2 nothing slides, and every edge is matched from the same centre. */
 #ifndef TDF_RIPS_MATCHING_H
 #define TDF_RIPS_MATCHING_H
 
